@@ -1,0 +1,22 @@
+"""Array types, and the one idiom for ragged rows that the whole package uses."""
+
+from typing import TypeAlias
+
+import numpy as np
+
+Ints: TypeAlias = "np.typing.NDArray[np.intp]"
+Floats: TypeAlias = "np.typing.NDArray[np.floating]"
+Bools: TypeAlias = "np.typing.NDArray[np.bool_]"
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """Join many ranges end to end: starts [7, 2] and lengths [3, 2] give [7, 8, 9, 2, 3]."""
+    shifts = (starts + lengths - lengths.cumsum()).repeat(lengths)
+    shifts += np.arange(len(shifts))
+    return shifts
+
+
+def log(probabilities: Floats) -> Floats:
+    """Natural logarithms, where an impossible event is minus infinity and not a warning."""
+    with np.errstate(divide="ignore"):
+        return np.log(probabilities)

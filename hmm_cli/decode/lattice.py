@@ -1,0 +1,95 @@
+"""The trellis of a block of sentences, laid out so that numpy can work on all of them at once.
+
+A token has one *cell* for each of its candidate states, and an *arc* joins each cell to each
+cell of the next token. Cells are numbered through the block, token by token.
+
+Every path passes through a token with a single candidate: an *anchor*. Anchors cut the block
+into short *runs* that cannot affect each other, so all runs advance together. A token's *depth*
+is its distance from the anchor before it, and a *step* is the arcs into tokens of one depth.
+"""
+
+from collections.abc import Callable
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from hmm_cli.arrays import Floats, Ints, ranges
+
+# Arcs are built in batches of about this many, which fit the processor's cache.
+BATCH_ARCS = 1 << 15
+# An ordinary block's batches are kept between sweeps. The rest are rebuilt, to bound memory.
+KEPT_BATCHES = 64
+
+
+class Arcs(NamedTuple):
+    """A batch of arcs, in order of depth."""
+
+    source: Ints  # (arcs,) the cell that each arc leaves
+    target: Ints  # (arcs,) the cell that it enters
+    log_weight: Floats  # (arcs,) log(transition × emission)
+    steps: list[slice]  # the arcs of each depth
+
+
+class Lattice:
+    """The cells and arcs of a sequence of tokens whose first and last are anchors.
+
+    An anchor ends one run and starts the next, so its cell has a twin, `cells` places further
+    on. Arcs enter the cell and leave from the twin, and no score crosses between the two.
+    """
+
+    def __init__(
+        self, widths: Ints, candidates: Ints, log_weights: Callable[[Ints, Ints], Floats]
+    ) -> None:
+        """Take each token's number of cells, a label for each cell, and a scorer of label pairs."""
+        self.widths = widths
+        self.cells = len(candidates)
+        self.first_cell = widths.cumsum() - widths
+        is_anchor = widths == 1
+        self.anchor_cells = self.first_cell[is_anchor]
+        self._first_source = self.first_cell + self.cells * is_anchor
+        self._candidates = np.concatenate((candidates, candidates))
+        self._log_weights = log_weights
+
+        positions = np.arange(len(widths))
+        depths = positions[1:] - np.maximum.accumulate(positions * is_anchor)[:-1]
+        sizes = np.bincount(depths)
+        # The narrowest integer type makes this a radix sort.
+        self.by_depth = depths.astype(np.min_scalar_type(len(sizes))).argsort(kind="stable") + 1
+        self.depth_bounds = sizes.cumsum()  # depth d is by_depth[bounds[d - 1] : bounds[d]]
+
+        self._arcs_before = np.zeros(len(widths), np.intp)
+        (widths[:-1] * widths[1:])[self.by_depth - 1].cumsum(out=self._arcs_before[1:])
+        cuts = self._arcs_before.searchsorted(np.arange(0, self._arcs_before[-1], BATCH_ARCS))
+        self.batches = list(pairwise(sorted({*cuts.tolist(), len(self.by_depth)})))
+        self._kept: dict[tuple[int, int], Arcs] = {}
+
+    def arcs(self, batch: tuple[int, int]) -> Arcs:
+        """The arcs into one of `batches`."""
+        arcs = self._kept.get(batch) or self._build(*batch)
+        if len(self._kept) < KEPT_BATCHES:
+            self._kept[batch] = arcs
+        return arcs
+
+    def from_start(self, log_score: Floats) -> Floats:
+        """Turn scores that count from the start of each run into scores from the first token."""
+        log_runs = np.where(self.widths == 1, log_score[self.first_cell], 0.0)
+        log_runs[0] = 0.0
+        log_before = np.concatenate(([0.0], log_runs.cumsum()[:-1]))
+        return np.concatenate(
+            ([0.0], log_score[1 : self.cells] + log_before.repeat(self.widths)[1:])
+        )
+
+    def _build(self, start: int, stop: int) -> Arcs:
+        tokens = self.by_depth[start:stop]
+        previous = tokens - 1
+        widths = self.widths[tokens]
+        fan_in = self.widths[previous].repeat(widths)
+        target = ranges(self.first_cell[tokens], widths).repeat(fan_in)
+        source = ranges(self._first_source[previous].repeat(widths), fan_in)
+        log_weight = self._log_weights(self._candidates[source], self._candidates[target])
+
+        first, last = self.depth_bounds.searchsorted((start + 1, stop))
+        cuts = self._arcs_before[self.depth_bounds[first:last]] - self._arcs_before[start]
+        steps = [slice(*bounds) for bounds in pairwise([0, *cuts.tolist(), len(source)])]
+        return Arcs(source, target, log_weight, steps)

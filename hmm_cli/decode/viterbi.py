@@ -1,0 +1,74 @@
+"""Viterbi and forward-backward, in log space, as one sweep over a lattice."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from hmm_cli.arrays import Floats, Ints
+from hmm_cli.decode.lattice import Lattice
+
+
+class Decoding(NamedTuple):
+    """The filled trellis, and the best path through it."""
+
+    log_best: Floats  # (cells,) the score of the best path to each cell, from the start of its run
+    backpointer: Ints  # (cells,) the cell before it on that path
+    path: Ints  # (tokens,) the cell chosen for each token
+
+
+def sweep(lattice: Lattice, combine: np.ufunc, backward: bool = False) -> Floats:
+    """Score each cell from the start of its run or, going backward, from the end.
+
+    With `np.maximum` this is the Viterbi recurrence, where adding logs is multiplying:
+
+        cell = max over previous cells of (previous cell × transition × emission)
+
+    With `np.logaddexp` the max becomes a sum, and it is the forward or backward algorithm.
+    """
+    log_score = np.full(2 * lattice.cells, -np.inf)
+    log_score[lattice.anchor_cells + (0 if backward else lattice.cells)] = 0.0
+    direction = -1 if backward else 1
+    for batch in lattice.batches[::direction]:
+        arcs = lattice.arcs(batch)
+        previous, cell = (arcs.source, arcs.target)[::direction]
+        for step in arcs.steps[::direction]:
+            combine.at(log_score, cell[step], log_score[previous[step]] + arcs.log_weight[step])
+    return log_score
+
+
+def viterbi(lattice: Lattice) -> Decoding:
+    """Find the most probable path. Where arcs into a cell tie, the earliest candidate wins."""
+    log_best = sweep(lattice, np.maximum)
+
+    # A cell's backpointer is the source of the arc that gave it its score.
+    backpointer = np.full(lattice.cells, len(log_best))
+    for source, target, log_weight, _ in map(lattice.arcs, lattice.batches):
+        (winners,) = (log_best[source] + log_weight == log_best[target]).nonzero()
+        np.minimum.at(backpointer, target[winners], source[winners])
+    backpointer[backpointer >= lattice.cells] -= lattice.cells  # from an anchor's twin to its cell
+
+    # Each run ends at an anchor, whose cell is certain. Follow the backpointers from there.
+    path = lattice.first_cell.copy()
+    for stop, start in pairwise(lattice.depth_bounds[:0:-1]):
+        tokens = lattice.by_depth[start:stop]
+        path[tokens - 1] = backpointer[path[tokens]]
+    return Decoding(log_best[: lattice.cells], backpointer, path)
+
+
+def posteriors(lattice: Lattice) -> Floats:
+    """The probability that the true path passes through each cell, given all the words."""
+    log_forward = sweep(lattice, np.logaddexp)
+    log_backward = sweep(lattice, np.logaddexp, backward=True)
+    log_through = (log_forward + log_backward)[: lattice.cells]
+    token = np.arange(len(lattice.widths)).repeat(lattice.widths)
+    log_through[lattice.anchor_cells] = 0.0
+    log_peak = np.full(len(lattice.widths), -np.inf)
+    np.maximum.at(log_peak, token, log_through)
+    through = np.exp(log_through - log_peak[token])
+    return through / np.bincount(token, through)[token]
+
+
+def log_total(lattice: Lattice) -> float:
+    """The summed score of every path."""
+    return float(lattice.from_start(sweep(lattice, np.logaddexp))[-1])
