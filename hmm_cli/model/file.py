@@ -1,0 +1,109 @@
+"""Reading and writing the JSON model file."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from hmm_cli.errors import HmmError
+from hmm_cli.model.base import Document, Model
+from hmm_cli.model.lexicalised import LexicalisedModel
+from hmm_cli.model.schema import is_trained, validate
+from hmm_cli.model.tables import HandWrittenModel, TextbookModel
+
+LOCAL = Path("hmm-model.json")
+BUNDLED = Path(__file__).parents[1] / "data" / "english.json"
+
+
+def default_target() -> Path:
+    """Where a model is saved unless the user says otherwise."""
+    return Path(os.environ.get("HMM_MODEL") or LOCAL)
+
+
+def default_source() -> Path:
+    """Where a model is loaded from unless the user says otherwise."""
+    return default_target() if os.environ.get("HMM_MODEL") or LOCAL.exists() else BUNDLED
+
+
+def build(document: Document) -> Model:
+    """The model that valid JSON describes."""
+    if not is_trained(document):
+        return HandWrittenModel(document)
+    return TextbookModel(document) if document["kind"] == "textbook" else LexicalisedModel(document)
+
+
+def load(path: Path) -> Model:
+    """Read and validate a model file."""
+    try:
+        document = _parse(path)
+        validate(document)
+    except HmmError as error:
+        raise HmmError(f"{path}: {error}") from None
+    return build(document)
+
+
+def check_target(path: Path, force: bool) -> None:
+    """Refuse a place where a model cannot go, or would replace what `train` cannot make again."""
+    if path.resolve() == BUNDLED.resolve():
+        raise HmmError("the bundled model cannot be replaced: choose another --model")
+    if not path.resolve().parent.is_dir():
+        raise HmmError(f"{path}: there is no folder {path.parent}")
+    if path.exists() and not path.is_file():
+        raise HmmError(f"{path} is not an ordinary file, so a model cannot be saved there")
+    if force or not path.exists() or not path.stat().st_size:
+        return
+    try:
+        replaceable = is_trained(_parse(path))
+    except HmmError:
+        replaceable = False
+    if not replaceable:
+        raise HmmError(f"{path} exists and is not a trained model: use --force to replace it")
+
+
+def save(document: Document, path: Path) -> None:
+    """Write a model so that the file is, at every moment, either the old one or the new one."""
+    target = path.resolve()  # keep a symbolic link, and replace what it points to
+    draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
+    try:
+        with draft.open("x", encoding="utf-8", newline="\n") as file:
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            file.write(dumps(document))
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def dumps(document: Document) -> str:
+    """JSON with a line for each entry of each table, so that `grep` finds a word's counts."""
+    # A hand-written model's order is its author's, and breaks ties.
+    order = sorted if is_trained(document) else list
+    encode = json.JSONEncoder(
+        ensure_ascii=False, sort_keys=is_trained(document), separators=(",", ":")
+    ).encode
+
+    def section(value: Any) -> str:
+        if not isinstance(value, dict):
+            return encode(value)
+        return "{\n" + ",\n".join(f"{encode(k)}:{encode(value[k])}" for k in order(value)) + "\n}"
+
+    return "{\n" + ",\n".join(f"{encode(k)}: {section(v)}" for k, v in document.items()) + "\n}\n"
+
+
+def _parse(path: Path) -> Any:
+    try:
+        return json.loads(path.read_bytes())
+    except json.JSONDecodeError as error:
+        raise HmmError(
+            f"line {error.lineno}, column {error.colno}: not valid JSON ({error.msg})"
+        ) from None
+    except RecursionError:
+        raise HmmError("the JSON is nested too deeply to be a model") from None
+    except UnicodeDecodeError:
+        raise HmmError("not a model: it is not UTF-8 text") from None
+    except ValueError:
+        raise HmmError("the JSON holds a number with too many digits") from None

@@ -1,0 +1,95 @@
+"""The default model, whose factors also look at the words on an arc. Primes mean "previous".
+
+transition = P(t | t′, w′)
+emission   = P(w) × P(t | w) / P(t)  ×  P(t′ | t, w) / P(t′ | t)  ×  pair boost
+"""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from hmm_cli.arrays import Bools, Floats, Ints
+from hmm_cli.model.base import Candidates, Document, Model, Word
+from hmm_cli.model.contexts import Contexts, shape_key
+from hmm_cli.model.forms import form
+from hmm_cli.model.spelling import Speller
+
+# Chosen on the dev sets of six treebanks, and saved in each model.
+SETTINGS = {
+    "backoff": 6,  # imaginary counts for each different neighbour that a context has had
+    "pair_prior": 0.5,  # added to a pair's count and to its expected count
+    "candidate_ratio": 300,  # a state this many times less likely than a word's best is ruled out
+    "max_candidates": 16,  # bounds the arcs between two unknown words, whatever the tag set
+}
+
+
+class LexicalisedModel(Model):
+    """Counts backed off to denser counts, and to a guess from spelling."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document, sorted(document["states"]))
+        self.settings = document["settings"]
+        self.entries = document["words"]
+        self.occurrences = self.matrix([document["states"]])[0, :-1]
+        self.speller = Speller(self)
+        self.contexts = Contexts(self)
+
+    def counts(self, word_form: str, first: bool) -> Mapping[str, float]:
+        """A word's states in the corpus. A first word may owe its capital to its place alone."""
+        counts: Mapping[str, float] = self.entries.get(word_form, {})
+        if first and (lower := word_form.lower()) != word_form and lower in self.entries:
+            return Counter(counts) + Counter(self.entries[lower])
+        return counts
+
+    def state_given_word(self, forms: Sequence[str], first: Sequence[bool]) -> Floats:
+        """P(t | w) × (C(w) + 1): the word's counts, and one more shared out by its spelling."""
+        return self.matrix(list(map(self.counts, forms, first)))[:, :-1] + self.speller.guess(forms)
+
+    def candidates(self, words: Sequence[Word]) -> tuple[Ints, Candidates]:
+        forms = [form(word.text) for word in words]
+        counts = self.state_given_word(forms, [word.first for word in words])
+        owners, states = self._plausible(counts, words).nonzero()
+        # P(w) × P(t | w) / P(t), with P(w) = (C(w) + 1) / N, comes down to this.
+        log_emission = np.log(counts[owners, states] / self.occurrences[states])
+
+        own = [self.contexts.rows(each.lower()) for each in forms]
+        shared = [self.contexts.rows(shape_key(each)) for each in forms]
+        self.contexts.build()
+        rows = [
+            own[word].get(state) or shared[word].get(state, state)
+            for word, state in zip(owners.tolist(), states.tolist(), strict=True)
+        ]
+        return np.bincount(owners), Candidates(states, log_emission, np.array(rows))
+
+    def _plausible(self, counts: Floats, words: Sequence[Word]) -> Bools:
+        """Which states stay in the trellis. The rest have emission 0, so decoding stays exact."""
+        strength = counts / counts.max(axis=1, keepdims=True)
+        for i, word in enumerate(words):
+            if word.allowed:
+                strength[i] = 0
+                for tag in map(list, word.allowed):  # every allowed tag keeps its best state
+                    strength[i, tag] = counts[i, tag] / counts[i, tag].max()
+        strength[strength * self.settings["candidate_ratio"] < 1] = 0
+        limit = int(self.settings["max_candidates"])
+        (crowded,) = ((strength > 0).sum(axis=1) > limit).nonzero()
+        if len(crowded):
+            surplus = (-strength[crowded]).argsort(axis=1, kind="stable")[:, limit:]
+            strength[crowded[:, None], surplus] = 0
+        return strength > 0
+
+    def log_transition(self, table: Candidates, previous: Ints, current: Ints) -> Floats:
+        return _pick(self.contexts.log_next, table.context[previous], table.state[current])
+
+    def log_emission(self, table: Candidates, previous: Ints, current: Ints) -> Floats:
+        context = table.context[current]
+        log_emission = table.log_emission[current]
+        log_emission += _pick(self.contexts.log_previous, context, table.state[previous])
+        arcs, log_boost = self.contexts.log_pair_boost(table.context[previous], context)
+        log_emission[arcs] += log_boost
+        return log_emission
+
+
+def _pick(table: Floats, rows: Ints, columns: Ints) -> Floats:
+    """`table[rows, columns]`, at twice the speed."""
+    return table.ravel()[rows * table.shape[1] + columns]
