@@ -1,0 +1,1 @@
+"""Text in and out: corpus readers, the tokeniser and the output writers."""
