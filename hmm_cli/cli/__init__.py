@@ -1,0 +1,52 @@
+"""The `hmm` command: options in, a library call, output out.
+
+Commands import what they need when they run, so that `--help` does not wait for numpy.
+"""
+
+import gc
+import os
+from typing import Annotated
+
+import typer
+
+from hmm_cli import __version__
+from hmm_cli.cli import evaluate, explain, tag, train
+
+app = typer.Typer(
+    help="A part-of-speech tagger on hidden Markov models that can show its working.",
+    epilog='Example: echo "Dogs bark" | hmm tag',
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command(epilog=train.EXAMPLES)(train.train)
+app.command(epilog=tag.EXAMPLES)(tag.tag)
+app.command(epilog=explain.EXAMPLES)(explain.explain)
+app.command("eval", epilog=evaluate.EXAMPLES)(evaluate.evaluate)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"hmm {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    """Run the command line, in a process that is ours to tune."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # we multiply no matrices: spare the threads
+    gc.set_threshold(1_000_000)  # models and blocks are many objects, and have no cycles to find
+    try:
+        app(prog_name="hmm")
+    finally:
+        gc.freeze()  # nor is there any point in a last search, on the way out

@@ -1,0 +1,87 @@
+"""Options that more than one command takes."""
+
+import io
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+_SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
+_TAG_COLUMN_NAMES = ("upos", "xpos", "upos,xpos", "upos,feats")
+
+
+def _encoding(name: str) -> str:
+    try:
+        io.TextIOWrapper(io.BytesIO(), name)
+    except LookupError:
+        raise typer.BadParameter(f"{name!r} is not a text encoding") from None
+    return name
+
+
+def _separator(name: str | None) -> str | None:
+    separator = name and _SEPARATOR_NAMES.get(name.lower(), name)
+    if separator is not None and len(separator) != 1:
+        raise typer.BadParameter("give one character, or tab or space")
+    return separator
+
+
+def _tag_column(name: str | None) -> str | None:
+    if name is None:
+        return None
+    name = name.lower().replace(" ", "")
+    if name not in _TAG_COLUMN_NAMES and not (name.isdecimal() and len(name) < 9 and int(name)):
+        raise typer.BadParameter(f"give a number from 1, or one of {' '.join(_TAG_COLUMN_NAMES)}")
+    return name
+
+
+Model = Annotated[
+    Path | None,
+    typer.Option(
+        "--model",
+        "-m",
+        metavar="PATH",
+        help="The model. Default: $HMM_MODEL, else ./hmm-model.json, else the English one.",
+    ),
+]
+Tagset = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="Which tags a model of two columns gives, such as xpos."),
+]
+Lexicon = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Lines of a word and its allowed tags, separated by tabs."),
+]
+Encoding = Annotated[
+    str, typer.Option(metavar="NAME", callback=_encoding, help="The encoding of the input.")
+]
+Corpora = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="CORPUS...", help="Tagged files, plain or .gz. Default or -: stdin."),
+]
+Format = Annotated[
+    Literal["conllu", "columns", "inline"] | None,
+    typer.Option("--format", case_sensitive=False, help="The layout. Default: detected."),
+]
+WordColumn = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="The column of words, counting from 1.")
+]
+TagColumn = Annotated[
+    str | None,
+    typer.Option(
+        metavar="COLUMN",
+        callback=_tag_column,
+        help="The column of tags: a number, upos, xpos, upos,xpos or upos,feats.",
+    ),
+]
+Separator = Annotated[
+    str | None,
+    typer.Option(
+        metavar="C",
+        callback=_separator,
+        help="What separates columns, or a word from its tag: a character, tab or space.",
+    ),
+]
+Textbook = Annotated[
+    bool, typer.Option("--textbook", help="Plain count-and-divide estimates, as in the classroom.")
+]
+AddK = Annotated[float, typer.Option(metavar="K", help="With --textbook, add this to every count.")]

@@ -1,0 +1,123 @@
+"""A report as Markdown or LaTeX. Every string is escaped, so users' text stays text."""
+
+import re
+from collections.abc import Sequence
+from unicodedata import normalize
+
+from hmm_cli.errors import visible
+from hmm_cli.explain.parts import Heading, Report, Strong, Table
+
+MAX_MARKDOWN_COLUMNS = 15
+PAGE_CHARACTERS = 95  # across an A4 page, in the small type that tables use
+
+# Besides the usual marks, those that start links, mentions, emoji and mathematics on GitHub.
+_MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]<>|&~#$@!]|:(?=\S)|(?<=www)\.")
+_LATEX = str.maketrans(
+    {c: f"\\{c}" for c in "&%$#_{}"}
+    | {c: f"{{{c}}}" for c in "[]*-,"}  # which would join the command or character before
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': r"\textquotedbl{}"}
+    | {"`": r"\textasciigrave{}", "'": r"\textquotesingle{}"}
+    | {"×": r"$\times$", "←": r"$\leftarrow$", "→": r"$\rightarrow$", "≠": r"$\neq$"}
+)
+_PREAMBLE = r"""\documentclass[a4paper]{article}
+\usepackage[margin=2cm]{geometry}
+\usepackage{array,iftex,longtable}
+\ifPDFTeX
+  \usepackage[T1]{fontenc}
+  %% pdfLaTeX shows a character that it lacks by its code. XeLaTeX and LuaLaTeX can set any script.
+  \newcommand{\fallback}[2]{%%
+    \ifcsname u8:\detokenize{#1}\endcsname\else\DeclareUnicodeCharacter{#2}{[U+#2]}\fi}
+%s\else
+  \usepackage{fontspec}
+\fi
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{1ex}
+\setlength{\LTleft}{0pt}
+\begin{document}
+\raggedright
+"""
+
+
+def markdown(report: Report) -> str:
+    """GitHub-flavoured Markdown."""
+    blocks = []
+    for part in report:
+        if isinstance(part, Table):
+            too_wide = len(part.headers) > MAX_MARKDOWN_COLUMNS
+            blocks.append(_markdown_table((too_wide and part.narrower) or part))
+        elif isinstance(part, Heading):
+            blocks.append(f"### {_markdown(part.text)}")
+        else:
+            blocks.append(_markdown(part))
+    return "\n\n".join(blocks) + "\n"
+
+
+def latex(report: Report) -> str:
+    """A complete document, whose tables can also be copied into another."""
+    blocks = []
+    for part in report:
+        if isinstance(part, Table):
+            blocks.append(_latex_table(part))
+        elif isinstance(part, Heading):
+            blocks.append(rf"\subsection*{{{_latex(part.text)}}}")
+        else:
+            blocks.append(_latex(part))
+    body = "\n\n".join(blocks)
+    foreign = sorted(c for c in set(body) if not c.isascii())
+    fallbacks = "".join(f"  \\fallback{{{c}}}{{{ord(c):04X}}}\n" for c in foreign)
+    return f"{_PREAMBLE % fallbacks}\n{body}\n\n\\end{{document}}\n"
+
+
+def _markdown(text: str) -> str:
+    return _MARKDOWN_SPECIAL.sub(r"\\\g<0>", visible(text))
+
+
+def _markdown_table(table: Table) -> str:
+    def cell(text: str) -> str:
+        lines = "<br>".join(map(_markdown, text.split("\n")))
+        return f"**{lines}**" if isinstance(text, Strong) else lines
+
+    rule = ["--:" if kind == "n" else "---" for kind in table.kinds]
+    rows = [map(cell, table.headers), rule, *(map(cell, row) for row in table.rows)]
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def _latex(text: str) -> str:
+    escaped = normalize("NFC", visible(text)).translate(_LATEX)
+    return re.sub(r"\{([-,])\}(?!\{\1)", r"\1", escaped)  # only doubled ones make ligatures
+
+
+def _latex_table(table: Table) -> str:
+    columns = zip(table.headers, *table.rows, strict=True)
+    widths = [
+        2 + max(len(line) for cell in cells for line in cell.split("\n")) for cells in columns
+    ]
+    if sum(widths) > PAGE_CHARACTERS and table.narrower:
+        return _latex_table(table.narrower)
+    specs = ["r" if kind == "n" else "l" for kind in table.kinds]
+    if sum(widths) > PAGE_CHARACTERS and table.kinds[-1] == "a":
+        share = max(1 - sum(widths[:-1]) / PAGE_CHARACTERS - 0.05, 0.3)
+        specs[-1] = rf">{{\raggedright\arraybackslash}}p{{{share:.2f}\linewidth}}"
+
+    def row(cells: Sequence[str]) -> str:
+        return " & ".join(map(_latex_cell, cells, specs)) + r" \\"
+
+    rule = r" \hline" if table.narrower else ""
+    return "\n".join(
+        [
+            rf"{{\small\begin{{longtable}}{{{''.join(specs)}}}",
+            row(table.headers) + r" \hline \endhead",
+            *(row(cells) + rule for cells in table.rows),
+            r"\end{longtable}}",
+        ]
+    )
+
+
+def _latex_cell(text: str, spec: str) -> str:
+    lines = list(map(_latex, text.split("\n")))
+    if isinstance(text, Strong):
+        lines = [rf"\textbf{{{line}}}" for line in lines]
+    if len(lines) == 1:
+        return lines[0]
+    return rf"\begin{{tabular}}[t]{{@{{}}{spec}@{{}}}}" + r" \\ ".join(lines) + r"\end{tabular}"
