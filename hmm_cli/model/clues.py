@@ -46,6 +46,12 @@ class Clues:
                 else ""
                 for cut in (1, 2, 3, 4)
             ],
+            *[
+                f"{lower[:cut]} + {usual(lower[cut:])}"
+                if size > cut + 2 and lower[cut:] in known
+                else ""
+                for cut in (1, 2, 3)
+            ],
             *self._other_case(word, lower, outline),
             *self._parts(lower),
         ]

@@ -13,10 +13,12 @@ _ATOM = re.compile(
     r"a[amz]*|0[0mz]*(?:[.,:]0+)*|ff|em*(?:zem*)*|[.!?]+|([-=*_+~#<>$|^'`/])\1*[mz]*|.[mz]*",
     re.DOTALL,
 )
+# A URL, a handle or hashtag, an e-mail address.
 # Each pattern can start only at the head of a run, which keeps the search linear.
 _ADDRESS = re.compile(
     r"""(?P<url>(?:(?<![a-z])(?:[a-z]{2,10}://|www\.|mailto:)
                   |(?<![\w.-])(?:[\w-]++\.)++[a-z]{2,3}/)[^<>"“”«»]*+)
+        |(?<![\w#@])[#@][a-z]\w*+(?:\.\w++)*+(?![^\x00-\x7f’”»])
         |(?<![\w.+-])[\w.+-]++@\w[\w-]*+(?:\.[\w-]++)*+""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -57,7 +59,7 @@ def is_closer(token: str) -> bool:
 
 def _addresses(chunk: str) -> list[tuple[int, int]]:
     spans = []
-    if "/" in chunk or "@" in chunk or "ww." in chunk.lower():
+    if "/" in chunk or "@" in chunk or "#" in chunk or "ww." in chunk.lower():
         for match in _ADDRESS.finditer(chunk):
             text = match[0].rstrip(".,;:!?'’)]}" + SENTENCE_FINAL) if match["url"] else match[0]
             if text.count("(") > text.count(")") and match[0].startswith(")", len(text)):

@@ -145,12 +145,13 @@ def _inline_layout(lines: Sequence[str], options: CorpusOptions) -> Layout | Non
         items = [item for row in rows for item in row if not PENN_FURNITURE.fullmatch(item)]
         tagged = share(items, lambda item: separator in item[1:-1])  # noqa: B023
         if tagged >= 0.7 or (options.format == INLINE and (tagged or separator == "_")):
-            bracketed = len(items) < sum(map(len, rows))
-            wrapped = bracketed or share(filter(None, rows), lambda row: len(row) == 1) > 0.9
-            titled = len(lines) > 2 and separator not in lines[0] and not lines[1].strip()
-            unbroken = wrapped and not bracketed and all(rows)
-            preamble = int(titled and any(map(str.isalpha, lines[0])))
-            return layout._replace(wrapped=wrapped, unbroken=unbroken, preamble=preamble)
+            if len(lines) > 2 and not lines[1].strip() and separator not in lines[0]:
+                layout = layout._replace(preamble=int(any(map(str.isalpha, lines[0]))))  # a title
+            if len(items) < sum(map(len, rows)):  # Penn's files have blank lines in mid-sentence
+                return layout._replace(line_ends="rule", unbroken=True)
+            if share(filter(None, rows), lambda row: len(row) == 1) > 0.9:
+                return layout._replace(line_ends="blank", unbroken=all(rows))
+            return layout
     return None
 
 

@@ -11,7 +11,7 @@ from hmm_cli.text.corpus import Sentence
 from hmm_cli.text.tokeniser import is_initials, links, outline, stretches
 
 MIN_VOTES = 3  # different words it takes to overrule a general rule
-MIN_HOSTS = 8  # different words that must lose an all-letter clitic before unseen words do
+MIN_HOSTS = 8  # different words that must lose an unmarked clitic before unseen words do
 STARTER_SHARE = 0.7  # of a capitalised word's uses, for it to signal a new sentence
 ABBREVIATION_SHARE = 0.2  # how common `no.` must be, beside `no`, to be an abbreviation
 _CLITIC_MARKS = tuple(APOSTROPHES + "-")
@@ -41,6 +41,7 @@ def learn_habits(sentences: Sequence[Sentence]) -> Document:
             "bound": bound,
             "prefixes": _clitics(words, chunks, spelt_out, side=0),
             "suffixes": _clitics(words, chunks, spelt_out, side=-1),
+            "phrases": {fold(w): True for w in words if " " in w and w.replace(" ", "").isalpha()},
             "starters": _starters(sentences, words),
         },
     }
@@ -63,9 +64,9 @@ def _guess_chunks(sentences: Sequence[Sentence], words: Counter[str]) -> Chunks:
     left, right = {"."}, set()
     for word in words:
         if any(map(str.isalpha, word)):
-            if word.startswith(_CLITIC_MARKS) or (len(word) == 3 and word[1] in APOSTROPHES):
+            if _looks_clitic(word, side=-1):
                 left.add(word)
-            elif word[-1] in APOSTROPHES and len(word) <= len("lorsqu'"):
+            elif word[-1] in APOSTROPHES:
                 right.add(word)
     # A lone hyphen may be a dash. It is taken for a cut only if hyphenated words are scarce.
     if words["-"] > MIN_VOTES * sum("-" in word[1:-1] for word in words):
@@ -99,7 +100,7 @@ def _punctuation_habits(
                     cut[outline(text)] += count
         for first, last, pattern in links(kinds):
             # A cut on one side only marks a clitic. A whole word votes once, from the word list.
-            if len(parts) == 1 or all(is_cut[first:last]):
+            if (len(parts) == 1 or all(is_cut[first:last])) and pattern[1] not in "?! ":
                 link_votes[pattern].append(len(parts) == 1)
                 if pattern == "a-a":
                     prefix_votes[fold(pieces[first] + "-")].append(len(parts) == 1)
@@ -134,7 +135,7 @@ def _clitics(
     candidates = {
         clitic
         for clitic, found in hosts.items()
-        if len(found) >= (MIN_HOSTS if clitic.isalpha() else 1)
+        if (len(found) >= MIN_HOSTS or _looks_clitic(clitic, side))
         and any(map(str.isalpha, clitic))
         and not word_class(clitic)
     }
@@ -170,6 +171,13 @@ def _starters(sentences: Sequence[Sentence], words: Counter[str]) -> dict[str, b
         if word.istitle() and word.isalpha() and words[word.lower()] > count / 2
         if count >= max(MIN_VOTES, STARTER_SHARE * words[word])
     }
+
+
+def _looks_clitic(word: str, side: int) -> bool:
+    """Whether a mark faces its host, as in `l'` and `-il`, or nearly does, as in `n't`."""
+    if side == 0:
+        return word.endswith(_CLITIC_MARKS)
+    return word.startswith(_CLITIC_MARKS) or (len(word) == 3 and word[1] in APOSTROPHES)
 
 
 def _is_address(word: str) -> bool:

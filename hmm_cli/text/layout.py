@@ -40,7 +40,7 @@ class Layout(NamedTuple):
     index: int | None = None  # a column that numbers the words of a sentence
     ids: tuple[int, ...] = ()  # columns that name the sentence, or something larger
     seen_tags: frozenset[str] = frozenset()  # in the sample: they tell `# SYM` from `# remark`
-    wrapped: bool = False  # an inline sentence runs on over several lines
+    line_ends: str = "any"  # which lines end an inline sentence: "any", "blank" or "rule" (====)
     unbroken: bool = False  # nothing but punctuation shows where sentences end
 
     def output_name(self) -> str | None:

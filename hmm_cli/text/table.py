@@ -158,7 +158,8 @@ class Table:
                     self.row_lines.append(number)
                 elif not PENN_FURNITURE.fullmatch(item):
                     raise self._bad_row(number, f"{quote(item)} is not word{layout.separator}TAG")
-            if not layout.wrapped or not line.strip("= \t\r"):
+            ends = {"any": True, "blank": not items, "rule": line.startswith("====")}
+            if ends[layout.line_ends]:
                 self._end_sentence(number + 1)
 
 
@@ -173,9 +174,9 @@ def whole_sentences(blocks: Iterable[Block], layout: Layout) -> Iterator[Block]:
     """Cut a file's blocks so that each can be parsed alone."""
 
     def complete(block: Block) -> int:
-        if layout.format == INLINE and not layout.wrapped:
+        if layout.format == INLINE and layout.line_ends == "any":
             return len(block.text)
-        if end := through_blank_line(block):
+        if layout.line_ends != "rule" and (end := through_blank_line(block)):
             return end
         lines = Table(block, layout).complete
         return min(sum(map(len, block.text.split("\n")[:lines])) + lines, len(block.text))

@@ -15,10 +15,11 @@ CACHE_BYTES, CHUNK_BYTES = 60_000_000, 350  # the cache's bound, and roughly wha
 
 # Neighbouring kinds of atom that stay together unless the corpus shows otherwise.
 JOINED_LINKS = frozenset(
-    {"a0", "0a", "a'a", "0'a", "a&a", "a·a", "0/0", "a.a", "a.0", "0.a"}
+    {"a a", "a0", "0a", "a'a", "0'a", "a&a", "a·a", "0/0", "a.a", "a.0", "0.a"}
     | {left + link + right for left in "a0" for link in "-_" for right in "a0"}
 )
 _DIGIT = re.compile(r"\d")
+_AROUND_WORDS = "\"'“”‘’«»()[].,;:!?…"
 _QUOTES = "\"'’“«"  # which close as well as open, in one language or another
 
 
@@ -81,6 +82,8 @@ class Tokeniser:
         self._links = dict.fromkeys(JOINED_LINKS, True) | habits.get("links", {})
         self._bound: Mapping[str, bool] = habits.get("bound", {})
         self._starters: Mapping[str, bool] = habits.get("starters", {})
+        self._phrases: Mapping[str, bool] = habits.get("phrases", {})  # words with spaces in them
+        self._phrase_sizes = sorted({phrase.count(" ") + 1 for phrase in self._phrases})[::-1]
         self._prefixes: Mapping[str, bool] = habits.get("prefixes", {})
         self._suffixes: Mapping[str, bool] = habits.get("suffixes", {})
         self._any_prefix, self._any_suffix = tuple(self._prefixes), tuple(self._suffixes)
@@ -93,13 +96,27 @@ class Tokeniser:
         """Split a line or a paragraph."""
         sentences: list[list[Chunk]] = []
         cached, needs = self._cache.get, Opening.NEVER
-        for piece in text.split():
+        for piece in self._phrased(text) if self._phrases else text.split():
             chunk = cached(piece) or self._chunk(piece)
             if chunk.opening >= needs:
                 sentences.append(sentence := [])
             sentence.append(chunk)
             needs = chunk.needs
         return sentences
+
+    def _phrased(self, text: str) -> Iterator[str]:
+        """Split at white space, except within the longest words that the corpus has."""
+        parts, start = text.split(" "), 0
+        while start < len(parts):
+            for size in self._phrase_sizes:
+                phrase = " ".join(parts[start : start + size])
+                if fold(phrase).strip(_AROUND_WORDS) in self._phrases:
+                    yield phrase
+                    break
+            else:
+                size = 1
+                yield from parts[start].split()
+            start += size
 
     def _chunk(self, text: str) -> Chunk:
         pieces = [text] if text.isalpha() else self._cut(text)
