@@ -38,18 +38,13 @@ class Lattice:
     on. Arcs enter the cell and leave from the twin, and no score crosses between the two.
     """
 
-    def __init__(
-        self, widths: Ints, candidates: Ints, log_weights: Callable[[Ints, Ints], Floats]
-    ) -> None:
-        """Take each token's number of cells, a label for each cell, and a scorer of label pairs."""
-        self.widths = widths
-        self.cells = len(candidates)
-        self.first_cell = widths.cumsum() - widths
+    def __init__(self, widths: Ints, log_weights: Callable[[Ints, Ints], Floats]) -> None:
+        """Take each token's number of cells, and a function that weighs arcs between cells."""
+        self.widths, self._log_weights = widths, log_weights
+        ends = widths.cumsum()
+        self.first_cell, self.cells = ends - widths, int(ends[-1])
         is_anchor = widths == 1
-        self.anchor_cells = self.first_cell[is_anchor]
-        self._first_source = self.first_cell + self.cells * is_anchor
-        self._candidates = np.concatenate((candidates, candidates))
-        self._log_weights = log_weights
+        self.anchor_cells = self.first_cell.compress(is_anchor)
 
         positions = np.arange(len(widths))
         depths = positions[1:] - np.maximum.accumulate(positions * is_anchor)[:-1]
@@ -75,10 +70,10 @@ class Lattice:
         """Turn scores that count from the start of each run into scores from the first token."""
         log_runs = np.where(self.widths == 1, log_score[self.first_cell], 0.0)
         log_runs[0] = 0.0
-        log_before = np.concatenate(([0.0], log_runs.cumsum()[:-1]))
-        return np.concatenate(
-            ([0.0], log_score[1 : self.cells] + log_before.repeat(self.widths)[1:])
-        )
+        log_before = np.concatenate(([0.0], log_runs.cumsum()[:-1])).repeat(self.widths)
+        log_absolute: Floats = log_score[: self.cells] + log_before
+        log_absolute[0] = 0.0
+        return log_absolute
 
     def _build(self, start: int, stop: int) -> Arcs:
         tokens = self.by_depth[start:stop]
@@ -86,10 +81,12 @@ class Lattice:
         widths = self.widths[tokens]
         fan_in = self.widths[previous].repeat(widths)
         target = ranges(self.first_cell[tokens], widths).repeat(fan_in)
-        source = ranges(self._first_source[previous].repeat(widths), fan_in)
-        log_weight = self._log_weights(self._candidates[source], self._candidates[target])
+        source = ranges(self.first_cell[previous].repeat(widths), fan_in)
+        log_weight = self._log_weights(source, target)
 
         first, last = self.depth_bounds.searchsorted((start + 1, stop))
         cuts = self._arcs_before[self.depth_bounds[first:last]] - self._arcs_before[start]
         steps = [slice(*bounds) for bounds in pairwise([0, *cuts.tolist(), len(source)])]
+        if first == 1:  # the arcs of depth 1 are those that leave anchors
+            source[steps[0]] += self.cells
         return Arcs(source, target, log_weight, steps)

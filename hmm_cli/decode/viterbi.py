@@ -44,9 +44,9 @@ def viterbi(lattice: Lattice) -> Decoding:
     # A cell's backpointer is the source of the arc that gave it its score.
     backpointer = np.full(lattice.cells, len(log_best))
     for source, target, log_weight, _ in map(lattice.arcs, lattice.batches):
-        (winners,) = (log_best[source] + log_weight == log_best[target]).nonzero()
+        (winners,) = (log_best.take(source) + log_weight == log_best.take(target)).nonzero()
         np.minimum.at(backpointer, target[winners], source[winners])
-    backpointer[backpointer >= lattice.cells] -= lattice.cells  # from an anchor's twin to its cell
+    backpointer -= lattice.cells * (backpointer >= lattice.cells)  # from a twin to its anchor
 
     # Each run ends at an anchor, whose cell is certain. Follow the backpointers from there.
     path = lattice.first_cell.copy()

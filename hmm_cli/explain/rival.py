@@ -60,13 +60,13 @@ def why_not(story: Story, question: str) -> Rival:
     if model.state_index[story.path[position]] in states:
         return Rival(position, tag, None, "That is the tag it has on the best path.")
 
-    word = story.vocabulary.word(story.words[position], first=not position)
-    if word.allowed and not any(set(states) & set(allowed) for allowed in word.allowed):
+    listed = story.allowed(position)
+    if listed and not any(set(states) & set(allowed) for allowed in listed):
         return Rival(position, tag, None, "It was not a candidate: the lexicon does not allow it.")
     offered = story.candidates(position)
     allowed = tuple((state,) for state in states if model.states[state] in offered)
     if not allowed:
-        reason = workings(story).why_excluded(word, states)
+        reason = workings(story).why_excluded(position, states)
         return Rival(position, tag, None, f"It was not a candidate: {reason}.")
     try:
         rival = Story(model, story.vocabulary, story.words, story.tagset, {(0, position): allowed})

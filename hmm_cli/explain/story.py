@@ -9,7 +9,7 @@ import numpy as np
 from hmm_cli.arrays import Ints
 from hmm_cli.decode.viterbi import log_total
 from hmm_cli.errors import HmmError
-from hmm_cli.model.base import BOUNDARY, Model
+from hmm_cli.model.base import BOUNDARY, Model, Restriction
 from hmm_cli.model.tables import HandWrittenModel
 from hmm_cli.model.vocabulary import Pins, Vocabulary
 
@@ -67,7 +67,7 @@ class Story:
         self._trellis = trellis = vocabulary.decode([words], pins).require_paths(model)
         lattice, decoding = trellis.lattice, trellis.decoding
         names = [*model.states, BOUNDARY]
-        self._state = [names[state] for state in trellis.table.state[trellis.candidates]]
+        self._state = [names[state] for state in trellis.cells.state]
         self._cells = list(pairwise([*lattice.first_cell.tolist(), lattice.cells]))  # by token
         self._log_prob: list[float] = lattice.from_start(decoding.log_best).tolist()
 
@@ -84,6 +84,10 @@ class Story:
         self.best_arcs = self._arcs(
             np.arange(steps), decoding.path[:steps], decoding.path[1 : steps + 1]
         )
+
+    def allowed(self, position: int) -> Restriction:
+        """What the lexicon allows a word."""
+        return self.vocabulary.allowed(self.words[position], first=not position)
 
     def candidates(self, position: int) -> list[str]:
         """The states that the model offered for a word, whether or not a path reached them."""
@@ -124,8 +128,7 @@ class Story:
         return "rare" if counted and sum(self.model.entry(word).values()) <= RARE else "known"
 
     def _arcs(self, positions: Ints, sources: Ints, targets: Ints) -> list[Arc]:
-        candidates = self._trellis.candidates
-        arcs = self._trellis.table, candidates[sources], candidates[targets]
+        arcs = self._trellis.cells, sources, targets
         transitions, emissions = self.model.log_transition(*arcs), self.model.log_emission(*arcs)
         columns = (each.tolist() for each in (positions, sources, targets, transitions, emissions))
         return [

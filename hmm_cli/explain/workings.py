@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 
 from hmm_cli.explain.numbers import number
 from hmm_cli.explain.story import Arc, Story
-from hmm_cli.model.base import BOUNDARY, Word
+from hmm_cli.model.base import BOUNDARY
 from hmm_cli.model.contexts import prior_weight, shape_key
-from hmm_cli.model.forms import form, word_class
+from hmm_cli.model.forms import form, shape, word_class
 from hmm_cli.model.lexicalised import LexicalisedModel
 from hmm_cli.model.spelling import WEIGHT_UNIT
 from hmm_cli.model.tables import TextbookModel
@@ -31,7 +31,7 @@ class Workings:
         """Arithmetic that gives the arc's emission factor, if there is any."""
         return ""
 
-    def why_excluded(self, word: Word, states: Sequence[int]) -> str:
+    def why_excluded(self, position: int, states: Sequence[int]) -> str:
         """Why none of these states was a candidate for a word."""
         return "the model gives it no emission for this word"
 
@@ -52,7 +52,7 @@ class TextbookWorkings(Workings):
             )
 
     def about(self, position: int) -> list[str]:
-        if self._model.counted(_word(self._story, position)):
+        if self._counted(position):
             return [f"In the corpus: {_listed(self._model.entry(self._story.words[position]))}."]
         return ["The corpus has no count for it, so it favours no tag: each emission is 1."]
 
@@ -62,14 +62,18 @@ class TextbookWorkings(Workings):
         return self._divided(counts.get(arc.state, 0), total, len(self._model.states))
 
     def emission(self, arc: Arc) -> str:
-        model, word = self._model, _word(self._story, arc.position)
-        if not model.counted(word):
+        model, word = self._model, self._story.words[arc.position]
+        if not self._counted(arc.position):
             return ""
-        count = model.entry(word.text).get(arc.state, 0)
+        count = model.entry(word).get(arc.state, 0)
         return self._divided(count, model.document["states"][arc.state], len(model.entries))
 
-    def why_excluded(self, word: Word, states: Sequence[int]) -> str:
-        return f"the corpus has this word only as {_listed(self._model.entry(word.text))}"
+    def why_excluded(self, position: int, states: Sequence[int]) -> str:
+        counts = self._model.entry(self._story.words[position])
+        return f"the corpus has this word only as {_listed(counts)}"
+
+    def _counted(self, position: int) -> bool:
+        return self._model.counted(self._story.words[position], self._story.allowed(position))
 
     def _divided(self, count: float, total: int, outcomes: int) -> str:
         if k := self._model.add_k:
@@ -92,7 +96,8 @@ class LexicalisedWorkings(Workings):
     def __init__(self, model: LexicalisedModel, story: Story) -> None:
         self._model, self._story, self._document = model, story, model.document
         self._forms = list(map(form, story.words))
-        self._guesses = model.speller.guess(self._forms)
+        self._shapes = list(map(shape, self._forms))
+        self._guesses = model.speller.guess(self._forms, self._shapes)
 
     def about(self, position: int) -> list[str]:
         model, row, word_form = self._model, self._story.rows[position], self._forms[position]
@@ -133,11 +138,11 @@ class LexicalisedWorkings(Workings):
             text += f" × ({seen} + {prior}) / ({number(expected)} + {prior})"
         return text
 
-    def why_excluded(self, word: Word, states: Sequence[int]) -> str:
-        model = self._model
-        counts = model.state_given_word([form(word.text)], [word.first])[0]
+    def why_excluded(self, position: int, states: Sequence[int]) -> str:
+        model, word_form = self._model, self._forms[position]
+        counts = model.state_given_word([word_form], [shape(word_form)], not position)[0]
         ratio, limit = counts.max() / counts[list(states)].max(), model.settings["candidate_ratio"]
-        seen = _listed(model.counts(form(word.text), word.first)) or "never seen"
+        seen = _listed(model.counts(word_form, not position)) or "never seen"
         cut = f"{model.settings['max_candidates']} likeliest states"
         return (
             f"from the word's counts ({seen}) and spelling it is {number(round(ratio, 1))} times "
@@ -147,7 +152,9 @@ class LexicalisedWorkings(Workings):
 
     def _context(self, position: int, state: str) -> str:
         """The word or shape whose counts the model uses here. Empty: the bare state's."""
-        keys = (self._forms[position].lower(), shape_key(self._forms[position]))
+        if not state:
+            return ""
+        keys = (self._forms[position].lower(), shape_key(self._shapes[position]))
         return next((key for key in keys if state in self._document["after"].get(key, ())), "")
 
     def _smoothed(self, counts: Mapping[str, int], state: str, backoff: float, d: float) -> str:
@@ -157,13 +164,13 @@ class LexicalisedWorkings(Workings):
 
     def _clues(self, word_form: str, states: Sequence[str]) -> list[str]:
         weighed = []
-        for clue in dict.fromkeys(self._model.speller.clues(word_form)):
-            weights = self._document["spelling"].get(clue, {})
+        for kind, (value,) in self._model.speller.clues([word_form], [shape(word_form)]):
+            weights = self._document["spelling"].get(kind, {}).get(value, {})
             live = sorted((-abs(weights[s]), s, weights[s]) for s in states if s in weights)
             if live:
                 shown = (f"{s} {w * WEIGHT_UNIT:+.2f}" for _, s, w in live[:STATES_PER_CLUE])
-                weighed.append((live[0][0], f'Spelling clue "{clue}": {", ".join(shown)}.'))
-        return [line for _, line in sorted(weighed)[:CLUES_SHOWN]]
+                weighed.append((live[0][0], f"Spelling clue ({kind}: {value}): {', '.join(shown)}."))
+        return [line for _, line in sorted(set(weighed))[:CLUES_SHOWN]]
 
 
 def workings(story: Story) -> Workings:
@@ -173,10 +180,6 @@ def workings(story: Story) -> Workings:
     if isinstance(story.model, TextbookModel):
         return TextbookWorkings(story.model, story)
     return Workings()
-
-
-def _word(story: Story, position: int) -> Word:
-    return story.vocabulary.word(story.words[position], first=not position)
 
 
 def _listed(counts: Mapping[str, float]) -> str:

@@ -22,14 +22,6 @@ UNIVERSAL_TAGS = frozenset(
 )
 
 
-class Word(NamedTuple):
-    """All that a token's candidates depend on."""
-
-    text: str
-    first: bool = False  # it starts a sentence
-    allowed: Restriction = ()  # empty: any state
-
-
 class Candidates(NamedTuple):
     """The states that words may take, as parallel arrays."""
 
@@ -54,15 +46,20 @@ class Model(ABC):
         self.tagsets = {name: [each[i] for each in tags] for i, name in enumerate(names)}
 
     @abstractmethod
-    def candidates(self, words: Sequence[Word]) -> tuple[Ints, Candidates]:
-        """How many candidates each word has (at least one), and all of them in state order."""
+    def candidates(
+        self, words: Sequence[str], first: bool, allowed: Mapping[int, Restriction]
+    ) -> tuple[Ints, Candidates]:
+        """How many candidates each word has (at least one), and all of them in state order.
+
+        `first` says that the words start sentences. `allowed` restricts some, by their index.
+        """
 
     @abstractmethod
-    def log_transition(self, table: Candidates, previous: Ints, current: Ints) -> Floats:
-        """The transition factor of arcs between candidates in `table`."""
+    def log_transition(self, cells: Candidates, previous: Ints, current: Ints) -> Floats:
+        """The transition factor of arcs between some of these cells."""
 
     @abstractmethod
-    def log_emission(self, table: Candidates, previous: Ints, current: Ints) -> Floats:
+    def log_emission(self, cells: Candidates, previous: Ints, current: Ints) -> Floats:
         """The emission factor of the same arcs."""
 
     def entry(self, text: str) -> Mapping[str, float]:

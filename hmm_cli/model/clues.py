@@ -1,84 +1,74 @@
-"""What a word's spelling says about it. Each clue is a phrase, so that `explain` can quote it."""
+"""What words' spellings say about them, worked out a kind of clue at a time for speed."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from operator import itemgetter
 from unicodedata import category
 
-from hmm_cli.model.forms import shape
+Column = tuple[str, Iterable[str]]  # a kind of clue, and each word's value: empty if it has none
 
+_PIECES = [
+    *((f"last {n}", itemgetter(slice(-n, None))) for n in (1, 2, 3, 4, 5)),
+    *((f"first {n}", itemgetter(slice(n))) for n in (1, 2, 3, 4)),
+    # In a language that stacks suffixes, the telling one is seldom the last.
+    *(("holds", itemgetter(slice(-n - 3, -n))) for n in (2, 3, 4, 5, 6)),
+]
 _PARTS = re.compile("[- ']")
+_NO_PARTS = ("", "", "", "")
+_PART_CLUES = ("first part", "last part", "first part is", "last part is")
 
 
 class Clues:
-    """Finds clues in a word itself and in its relatives among the known words."""
+    """Finds clues in words themselves, and in the known words inside them."""
 
     def __init__(self, words: Mapping[str, Mapping[str, int]]) -> None:
         self._words = words
-        self._usual: dict[str, str] = {}
 
-    def __call__(self, word: str) -> list[str]:
-        """The same number of clues for every word. One that does not apply is empty."""
-        lower, outline, kind = word.lower(), shape(word), category(word[0])
-        known, usual, size = self._words, self._usual_state, len(lower)
-        return [
-            "any word",
-            f"shape {outline}",
-            f"shape {outline[:2]}, length {min(size, 6)}",
-            f"last 1: {lower[-1:]}",
-            f"last 2: {lower[-2:]}",
-            f"last 3: {lower[-3:]}",
-            f"last 4: {lower[-4:]}",
-            f"last 5: {lower[-5:]}",
-            f"first 1: {lower[:1]}",
-            f"first 2: {lower[:2]}",
-            f"first 3: {lower[:3]}",
-            f"first 4: {lower[:4]}",
-            f"starts {kind}",
-            # In a language that stacks suffixes, the telling one is seldom the last.
-            f"holds {lower[-5:-2]}" if size > 5 else "",
-            f"holds {lower[-6:-3]}" if size > 6 else "",
-            f"holds {lower[-7:-4]}" if size > 7 else "",
-            f"holds {lower[-8:-5]}" if size > 8 else "",
-            f"holds {lower[-9:-6]}" if size > 9 else "",
-            *[
-                f"{usual(lower[:-cut])} + {lower[-cut:]}"
-                if size > cut + 1 and lower[:-cut] in known
-                else ""
-                for cut in (1, 2, 3, 4)
-            ],
-            *[
-                f"{lower[:cut]} + {usual(lower[cut:])}"
-                if size > cut + 2 and lower[cut:] in known
-                else ""
-                for cut in (1, 2, 3)
-            ],
-            *self._other_case(word, lower, outline),
-            *self._parts(lower),
-        ]
+        @cache
+        def usual_state(word: str) -> str:
+            return max(sorted(words[word]), key=words[word].__getitem__)
 
-    def _usual_state(self, word: str) -> str:
-        if word not in self._usual:
-            counts = self._words[word]
-            self._usual[word] = min(counts, key=lambda state: (-counts[state], state))
-        return self._usual[word]
+        self._usual = usual_state
 
-    def _other_case(self, word: str, lower: str, outline: str) -> tuple[str, str]:
+    def __call__(self, words: Sequence[str], shapes: Sequence[str]) -> Iterator[Column]:
+        known, usual = self._words, self._usual
+        lower = list(map(str.lower, words))
+        yield "any", ["word"] * len(words)
+        yield "shape", shapes
+        yield "starts with", map(category, map(itemgetter(0), words))
+        sizes = zip(shapes, map(len, lower), strict=True)
+        yield "shape, length", [f"{shape[:2]} {'0123456'[n] if n < 6 else 6}" for shape, n in sizes]
+        for kind, piece in _PIECES:
+            yield kind, map(piece, lower)
+        for n in (1, 2, 3, 4):
+            stems = zip(lower, map(itemgetter(slice(-n)), lower), strict=True)
+            yield (
+                "known stem",
+                [f"{usual(s)} + {w[-n:]}" if s in known and s[1:] else "" for w, s in stems],
+            )
+        for n in (1, 2, 3):
+            stems = zip(lower, map(itemgetter(slice(n, None)), lower), strict=True)
+            yield (
+                "known ending",
+                [f"{w[:n]} + {usual(s)}" if s in known and s[2:] else "" for w, s in stems],
+            )
+        cases = map(self._other_case, words, lower, shapes)
+        yield from zip(("other case", "other case mostly"), zip(*cases, strict=True), strict=True)
+        parts = [_NO_PARTS if word.isalpha() else self._parts(word) for word in lower]
+        yield from zip(_PART_CLUES, zip(*parts, strict=True), strict=True)
+
+    def _other_case(self, word: str, lower: str, shape: str) -> tuple[str, str]:
         for other in (lower, word.capitalize(), word.upper()):
             if other != word and other in self._words:
-                return (
-                    f"shape {outline[:2]}, in another case {' '.join(sorted(self._words[other]))}",
-                    f"shape {outline[:1]}, in another case mostly {self._usual_state(other)}",
-                )
-        return f"shape {outline[:2]}, in no other case", ""
+                states = " ".join(sorted(self._words[other]))
+                return f"{states}, here {shape[:2]}", f"{self._usual(other)}, here {shape[0]}"
+        return f"none, here {shape[:2]}", ""
 
-    def _parts(self, lower: str) -> tuple[str, str, str, str]:
-        """The ends of a compound, or of a word with spaces in it."""
-        if lower.isalpha() or len(parts := _PARTS.split(lower)) == 1:
-            return "", "", "", ""
-        first, last = parts[0], parts[-1]
-        return (
-            f"first part {first}",
-            f"last part {last}",
-            f"first part is {self._usual_state(first) if first in self._words else 'unknown'}",
-            f"last part is {self._usual_state(last) if last in self._words else 'unknown'}",
-        )
+    def _parts(self, word: str) -> tuple[str, ...]:
+        """The ends of a compound, or of a word with spaces in it, and their usual states."""
+        first, *rest = _PARTS.split(word)
+        if not rest:
+            return _NO_PARTS
+        ends = first, rest[-1]
+        return *ends, *(self._usual(end) if end in self._words else "unknown" for end in ends)

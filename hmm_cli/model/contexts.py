@@ -5,21 +5,23 @@ row in two tables, built when it is first met. The first rows are the bare state
 """
 
 import math
+from collections.abc import Collection, Iterable, Sequence
+from itertools import repeat
 
 import numpy as np
 
 from hmm_cli.arrays import Floats, Ints
 from hmm_cli.model.base import BOUNDARY, Model
-from hmm_cli.model.forms import shape
 
 # A pair's key is first × this + second. Being large and odd, it also scatters the keys' low bits.
 _PAIR_STRIDE = 2_654_435_761
 _FILTER_MASK = (1 << 19) - 1  # about twenty slots a pair, for a corpus of 200,000 tokens
+_NO_ROWS: dict[int, int] = {}
 
 
-def shape_key(word: str) -> str:
+def shape_key(shape: str) -> str:
     """The name under which rare words of this shape are pooled. No lower-cased word has it."""
-    return f"SHAPE {shape(word)[:2]}"
+    return f"SHAPE {shape[:2]}"
 
 
 def prior_weight(counts: Floats, strength: float) -> Floats:
@@ -57,7 +59,6 @@ class Contexts:
         # log of P(previous state | context) / P(previous state | the context's bare state)
         self.log_previous = np.zeros((size, self.width), np.float32)
         self._rows: dict[str, dict[int, int]] = {}  # key -> state -> row
-        self._pending: list[tuple[str, str]] = []
 
         # A pair's second half is numbered when first named, which may be before it has a row.
         self._numbers: dict[tuple[str, str], int] = {}
@@ -65,39 +66,41 @@ class Contexts:
         self._pairs: tuple[Ints, Floats] = np.array([-1]), np.zeros(1)  # sorted keys, log boosts
         self._maybe_pair = np.zeros(_FILTER_MASK + 1, bool)
 
-    def rows(self, key: str) -> dict[int, int]:
-        """The row of each state that a word or shape has. Call `build` before using them."""
-        if key not in self._rows:
-            if key not in self._after:
-                return {}
-            rows = self._rows[key] = {}
-            for state in self._after[key]:
-                rows[self._model.state_index[state]] = self._used + len(self._pending)
-                self._pending.append((key, state))
-        return self._rows[key]
+    def rows(self, words: Sequence[str], shapes: Sequence[str], owners: Ints, states: Ints) -> Ints:
+        """The row for each of some words' states: the word's, else its shape's, else the state's."""
+        of_shape = {shape: shape_key(shape) for shape in set(shapes)}
+        keys = dict.fromkeys([*words, *of_shape.values()])
+        if new := [key for key in keys if key in self._after and key not in self._rows]:
+            self._build(new)
+        own = list(map(self._rows.get, words, repeat(_NO_ROWS)))
+        shared = [self._rows.get(of_shape[shape], _NO_ROWS) for shape in shapes]
+        pairs = zip(owners.tolist(), states.tolist(), strict=True)
+        rows = [own[word].get(state) or shared[word].get(state, state) for word, state in pairs]
+        return np.fromiter(rows, np.intp, len(rows))
 
-    def build(self) -> None:
-        """Fill in the rows handed out since the last call."""
-        if not self._pending:
-            return
-        model, pending, strength = self._model, self._pending, self._settings["backoff"]
-        new = slice(self._used, self._used + len(pending))
-        states = [model.state_index[state] for _, state in pending]
-        after = model.matrix([self._after[key][state] for key, state in pending])
+    def _build(self, keys: Collection[str]) -> None:
+        model, strength = self._model, self._settings["backoff"]
+        contexts = [(key, state) for key in keys for state in self._after[key]]
+        start, self._used = self._used, self._used + len(contexts)
+        new = slice(start, self._used)
+        states = [model.state_index[state] for _, state in contexts]
+        after = model.matrix([self._after[key][state] for key, state in contexts])
         self.log_next[new] = np.log(interpolate(after, self.next_state[states], strength))
-        before = model.matrix([self._before.get(key, {}).get(state, {}) for key, state in pending])
+        before = model.matrix([self._before.get(key, {}).get(state, {}) for key, state in contexts])
         prior = self.previous_state[states]
         self.log_previous[new] = np.log(interpolate(before, prior, strength) / prior)
-        self._number_of_row[new] = [self._number(context) for context in pending]
-        self._add_pairs()
-        self._used, self._pending = new.stop, []
+        self._number_of_row[new] = list(map(self._number, contexts))
+        self._add_pairs(enumerate(contexts, start))
+        self._rows |= {key: {} for key in keys}
+        for row, (key, state) in enumerate(contexts, start):
+            self._rows[key][model.state_index[state]] = row
 
     def log_pair_boost(self, previous: Ints, current: Ints) -> tuple[Ints, Floats]:
         """Which of these arcs between contexts may join a known pair, and the boost of each."""
         known_keys, log_boosts = self._pairs
         keys = previous * _PAIR_STRIDE
-        keys += self._number_of_row[current]
-        (arcs,) = self._maybe_pair[keys & _FILTER_MASK].nonzero()  # spares most arcs the search
+        keys += self._number_of_row.take(current)
+        (arcs,) = self._maybe_pair.take(keys & _FILTER_MASK).nonzero()  # spares most the search
         keys = keys[arcs]
         found = known_keys.searchsorted(keys, "right") - 1
         return arcs, log_boosts[found] * (known_keys[found] == keys)
@@ -115,13 +118,13 @@ class Contexts:
     def _number(self, context: tuple[str, str]) -> int:
         return self._numbers.setdefault(context, len(self._numbers) + 1)
 
-    def _add_pairs(self) -> None:
+    def _add_pairs(self, rows: Iterable[tuple[int, tuple[str, str]]]) -> None:
         pairs, extra = self._model.document["pairs"], self._settings["pair_prior"]
         boosts = {
             row * _PAIR_STRIDE + self._number((next_word, next_state)): math.log(
                 (count + extra) / (self.expected(word, state, next_word, next_state) + extra)
             )
-            for row, (word, state) in enumerate(self._pending, self._used)
+            for row, (word, state) in rows
             for next_state, counts in pairs.get(word, {}).get(state, {}).items()
             for next_word, count in counts.items()
         }

@@ -10,7 +10,7 @@ from hmm_cli.arrays import Ints
 from hmm_cli.errors import HmmError
 from hmm_cli.model.base import BOUNDARY, MAX_STATES, Document
 from hmm_cli.model.contexts import shape_key
-from hmm_cli.model.forms import form
+from hmm_cli.model.forms import form, shape
 from hmm_cli.model.lexicalised import SETTINGS
 from hmm_cli.model.spelling import fit_spelling
 
@@ -93,7 +93,7 @@ class CountedCorpus:
         """The tables of a lexicalised model."""
         forms = self.words.renamed(map(form, self.words.names))
         lower = forms.renamed(map(str.lower, forms.names))
-        shapes = forms.renamed(map(shape_key, forms.names))
+        shapes = forms.renamed(map(shape_key, map(shape, forms.names)))
         common = self._common(forms)
 
         frequency, is_word = lower.frequency(), self.states.ids > 0

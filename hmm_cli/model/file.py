@@ -86,12 +86,17 @@ def dumps(document: Document) -> str:
         ensure_ascii=False, sort_keys=is_trained(document), separators=(",", ":")
     ).encode
 
-    def section(value: Any) -> str:
-        if not isinstance(value, dict):
+    def lay_out(value: Any, levels: int) -> str:
+        if not levels or not isinstance(value, dict):
             return encode(value)
-        return "{\n" + ",\n".join(f"{encode(k)}:{encode(value[k])}" for k in order(value)) + "\n}"
+        lines = (f"{encode(key)}:{lay_out(value[key], levels - 1)}" for key in order(value))
+        return "{\n" + ",\n".join(lines) + "\n}"
 
-    return "{\n" + ",\n".join(f"{encode(k)}: {section(v)}" for k, v in document.items()) + "\n}\n"
+    sections = (
+        f"{encode(name)}: {lay_out(value, 2 if name in ('spelling', 'habits') else 1)}"
+        for name, value in document.items()
+    )
+    return "{\n" + ",\n".join(sections) + "\n}\n"
 
 
 def _parse(path: Path) -> Any:

@@ -10,9 +10,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from hmm_cli.arrays import Bools, Floats, Ints
-from hmm_cli.model.base import Candidates, Document, Model, Word
-from hmm_cli.model.contexts import Contexts, shape_key
-from hmm_cli.model.forms import form
+from hmm_cli.model.base import Candidates, Document, Model, Restriction
+from hmm_cli.model.contexts import Contexts
+from hmm_cli.model.forms import form, shape
 from hmm_cli.model.spelling import Speller
 
 # Chosen on the dev sets of six treebanks, and saved in each model.
@@ -42,34 +42,30 @@ class LexicalisedModel(Model):
             return Counter(counts) + Counter(self.entries[lower])
         return counts
 
-    def state_given_word(self, forms: Sequence[str], first: Sequence[bool]) -> Floats:
+    def state_given_word(self, forms: Sequence[str], shapes: Sequence[str], first: bool) -> Floats:
         """P(t | w) × (C(w) + 1): the word's counts, and one more shared out by its spelling."""
-        return self.matrix(list(map(self.counts, forms, first)))[:, :-1] + self.speller.guess(forms)
+        counts = self.matrix([self.counts(each, first) for each in forms])[:, :-1]
+        return counts + self.speller.guess(forms, shapes)
 
-    def candidates(self, words: Sequence[Word]) -> tuple[Ints, Candidates]:
-        forms = [form(word.text) for word in words]
-        counts = self.state_given_word(forms, [word.first for word in words])
-        owners, states = self._plausible(counts, words).nonzero()
+    def candidates(
+        self, words: Sequence[str], first: bool, allowed: Mapping[int, Restriction]
+    ) -> tuple[Ints, Candidates]:
+        forms = list(map(form, words))
+        shapes = list(map(shape, forms))
+        counts = self.state_given_word(forms, shapes, first)
+        owners, states = self._plausible(counts, allowed).nonzero()
         # P(w) × P(t | w) / P(t), with P(w) = (C(w) + 1) / N, comes down to this.
         log_emission = np.log(counts[owners, states] / self.occurrences[states])
+        rows = self.contexts.rows(list(map(str.lower, forms)), shapes, owners, states)
+        return np.bincount(owners), Candidates(states, log_emission, rows)
 
-        own = [self.contexts.rows(each.lower()) for each in forms]
-        shared = [self.contexts.rows(shape_key(each)) for each in forms]
-        self.contexts.build()
-        rows = [
-            own[word].get(state) or shared[word].get(state, state)
-            for word, state in zip(owners.tolist(), states.tolist(), strict=True)
-        ]
-        return np.bincount(owners), Candidates(states, log_emission, np.array(rows))
-
-    def _plausible(self, counts: Floats, words: Sequence[Word]) -> Bools:
+    def _plausible(self, counts: Floats, allowed: Mapping[int, Restriction]) -> Bools:
         """Which states stay in the trellis. The rest have emission 0, so decoding stays exact."""
         strength = counts / counts.max(axis=1, keepdims=True)
-        for i, word in enumerate(words):
-            if word.allowed:
-                strength[i] = 0
-                for tag in map(list, word.allowed):  # every allowed tag keeps its best state
-                    strength[i, tag] = counts[i, tag] / counts[i, tag].max()
+        for word, tags in allowed.items():
+            strength[word] = 0
+            for tag in map(list, tags):  # every allowed tag keeps its best state
+                strength[word, tag] = counts[word, tag] / counts[word, tag].max()
         strength[strength * self.settings["candidate_ratio"] < 1] = 0
         limit = int(self.settings["max_candidates"])
         (crowded,) = ((strength > 0).sum(axis=1) > limit).nonzero()
@@ -78,18 +74,18 @@ class LexicalisedModel(Model):
             strength[crowded[:, None], surplus] = 0
         return strength > 0
 
-    def log_transition(self, table: Candidates, previous: Ints, current: Ints) -> Floats:
-        return _pick(self.contexts.log_next, table.context[previous], table.state[current])
+    def log_transition(self, cells: Candidates, previous: Ints, current: Ints) -> Floats:
+        return _pick(self.contexts.log_next, cells.context.take(previous), cells.state.take(current))
 
-    def log_emission(self, table: Candidates, previous: Ints, current: Ints) -> Floats:
-        context = table.context[current]
-        log_emission = table.log_emission[current]
-        log_emission += _pick(self.contexts.log_previous, context, table.state[previous])
-        arcs, log_boost = self.contexts.log_pair_boost(table.context[previous], context)
+    def log_emission(self, cells: Candidates, previous: Ints, current: Ints) -> Floats:
+        context = cells.context.take(current)
+        log_emission = cells.log_emission.take(current)
+        log_emission += _pick(self.contexts.log_previous, context, cells.state.take(previous))
+        arcs, log_boost = self.contexts.log_pair_boost(cells.context.take(previous), context)
         log_emission[arcs] += log_boost
         return log_emission
 
 
 def _pick(table: Floats, rows: Ints, columns: Ints) -> Floats:
     """`table[rows, columns]`, at twice the speed."""
-    return table.ravel()[rows * table.shape[1] + columns]
+    return table.take(rows * table.shape[1] + columns)

@@ -107,7 +107,7 @@ def _validate_trained(document: Document) -> None:
     _check(document, "after", [None, states, either], COUNT)
     _check(document, "before", [None, states, either], COUNT)
     _check(document, "pairs", [None, states, states, None], COUNT)
-    _check(document, "spelling", [None, states], WEIGHT)
+    _check(document, "spelling", [None, None, states], WEIGHT)
 
 
 def _check_states(field: str, states: Collection[str]) -> set[str]:

@@ -1,14 +1,15 @@
 """The guess at a word's state from its spelling: a softmax regression on clues."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from itertools import chain, repeat
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import count, repeat
 
 import numpy as np
 
 from hmm_cli.arrays import Floats, Ints
 from hmm_cli.model.base import Model
-from hmm_cli.model.clues import Clues
+from hmm_cli.model.clues import Clues, Column
+from hmm_cli.model.forms import shape
 
 WEIGHT_UNIT = 0.01  # weights are whole numbers of these: short in the file, exact when added
 MAX_WEIGHT = 30_000  # in those units: it fits 16 bits
@@ -20,6 +21,9 @@ CAUTION = 1.0  # AdaGrad's starting sum of squares: a clue seen once gets only a
 SMALLEST_WEIGHT = 0.12  # dropping smaller ones costs no accuracy
 MAX_PARAMETERS = 25_000_000  # 200 MB while fitting; only very large tag sets lose clues to it
 
+Weights = dict[str, dict[str, dict[str, int]]]  # kind of clue -> its value -> state -> weight
+Rows = dict[str, dict[str, int]]  # kind of clue -> its value -> a row of weights, from 1
+
 
 class Speller:
     """Applies a model's spelling weights, unpacking each clue's when it is first met."""
@@ -27,47 +31,55 @@ class Speller:
     def __init__(self, model: Model) -> None:
         self._model = model
         self.clues = Clues(model.document["words"])
-        weights = model.document["spelling"]
-        self._packed = [{}, *weights.values()]  # row 0 is every clue that has no weights
-        self._rows = dict(zip(weights, range(1, len(self._packed)), strict=True))
+        self._packed: list[Mapping[str, int]] = [{}]  # row 0 is every clue that has no weights
+        self._rows: Rows = {}
+        for kind, weights in model.document["spelling"].items():
+            self._rows[kind] = dict(zip(weights, count(len(self._packed))))
+            self._packed += weights.values()
         self._weights = np.zeros((len(self._packed), model.boundary), np.int16)
         self._unpacked = np.zeros(len(self._packed), bool)
 
-    def guess(self, words: Sequence[str]) -> Floats:
+    def guess(self, words: Sequence[str], shapes: Sequence[str]) -> Floats:
         """P(state | spelling), as a (words, states) array."""
-        rows = _rows_of([self.clues(word) for word in words], self._rows)
+        rows = _rows_of(self.clues(words, shapes), self._rows).reshape(-1, len(words))
         if new := list(set(rows[~self._unpacked[rows]].tolist())):
             self._weights[new] = self._model.matrix([self._packed[row] for row in new])[:, :-1]
             self._unpacked[new] = True
-        return _softmax(self._weights.take(rows.T, axis=0).sum(0, np.int32) * WEIGHT_UNIT)
+        return _softmax(self._weights.take(rows, axis=0).sum(0, np.int32) * WEIGHT_UNIT)
 
 
-def fit_spelling(
-    words: Mapping[str, Mapping[str, int]], states: Sequence[str]
-) -> dict[str, dict[str, int]]:
+def fit_spelling(words: Mapping[str, Mapping[str, int]], states: Sequence[str]) -> Weights:
     """Learn each clue's weight for each state from the rarer words of a corpus."""
     totals = {word: sum(counts.values()) for word, counts in words.items()}
     limit = max(RARE, min(totals.values()))
     rare = [word for word in sorted(words) if totals[word] <= limit]
-    clues = list(map(Clues(words), rare))
-    frequency = Counter(chain.from_iterable(clues))
-    del frequency[""]
-    names = ["", *(clue for clue, _ in frequency.most_common(MAX_PARAMETERS // len(states)))]
-
     state_index = {state: i for i, state in enumerate(states)}
     shares = np.zeros((len(rare), len(states)), np.float32)
     for i, word in enumerate(rare):
-        for state, count in words[word].items():
-            shares[i, state_index[state]] = count / totals[word]
+        for state, times in words[word].items():
+            shares[i, state_index[state]] = times / totals[word]
 
-    rows = _rows_of(clues, {name: row for row, name in enumerate(names)})
-    weights = _descend(rows, shares, len(names))
+    columns = [(kind, list(values)) for kind, values in Clues(words)(rare, list(map(shape, rare)))]
+    clues = [("", ""), *_commonest(columns, MAX_PARAMETERS // len(states))]
+    rows: Rows = {}
+    for row, (kind, value) in enumerate(clues):
+        rows.setdefault(kind, {})[value] = row
+    weights = _descend(_rows_of(columns, rows).reshape(-1, len(rare)).T, shares, len(clues))
+
     kept = (np.abs(weights) >= SMALLEST_WEIGHT).nonzero()
     units = np.rint(weights[kept] / WEIGHT_UNIT).astype(int)
-    fitted: dict[str, dict[str, int]] = {}
+    fitted: Weights = {}
     for row, column, weight in zip(kept[0].tolist(), kept[1].tolist(), units.tolist(), strict=True):
-        fitted.setdefault(names[row], {})[states[column]] = weight
+        kind, value = clues[row]
+        fitted.setdefault(kind, {}).setdefault(value, {})[states[column]] = weight
     return fitted
+
+
+def _commonest(columns: Iterable[Column], limit: int) -> list[tuple[str, str]]:
+    frequency: Counter[tuple[str, str]] = Counter()
+    for kind, values in columns:
+        frequency.update(zip(repeat(kind), filter(None, values)))
+    return sorted(frequency, key=frequency.__getitem__, reverse=True)[:limit]
 
 
 def _descend(rows: Ints, shares: Floats, clues: int) -> Floats:
@@ -90,9 +102,12 @@ def _descend(rows: Ints, shares: Floats, clues: int) -> Floats:
     return weights
 
 
-def _rows_of(clues: Sequence[Sequence[str]], rows: Mapping[str, int]) -> Ints:
-    found = map(rows.get, chain.from_iterable(clues), repeat(0))
-    return np.fromiter(found, np.intp).reshape(len(clues), -1)
+def _rows_of(columns: Iterable[Column], rows: Rows) -> Ints:
+    """The row of every word's every clue, column after column."""
+    found: list[int] = []
+    for kind, values in columns:
+        found += map(rows.get(kind, {}).get, values, repeat(0))
+    return np.fromiter(found, np.intp, len(found))
 
 
 def _softmax(scores: Floats) -> Floats:

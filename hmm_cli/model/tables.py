@@ -1,12 +1,12 @@
 """The classroom models: one transition table and one emission table."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from hmm_cli.arrays import Floats, Ints, log
-from hmm_cli.model.base import BOUNDARY, Candidates, Document, Model, Word
+from hmm_cli.model.base import BOUNDARY, Candidates, Document, Model, Restriction
 
 
 class TableModel(Model):
@@ -15,24 +15,25 @@ class TableModel(Model):
     log_transitions: Floats  # (previous state, state), with the boundary last
 
     @abstractmethod
-    def emissions(self, words: Sequence[Word]) -> Floats:
+    def emissions(self, words: Sequence[str], allowed: Mapping[int, Restriction]) -> Floats:
         """P(word | state), as a (words, states) array."""
 
-    def candidates(self, words: Sequence[Word]) -> tuple[Ints, Candidates]:
-        emissions = self.emissions(words)
-        for row, word in zip(emissions, words, strict=True):
-            if word.allowed:
-                row *= np.isin(np.arange(len(row)), np.concatenate(word.allowed))
+    def candidates(
+        self, words: Sequence[str], first: bool, allowed: Mapping[int, Restriction]
+    ) -> tuple[Ints, Candidates]:
+        emissions = self.emissions(words, allowed)
+        for word, tags in allowed.items():
+            emissions[word] *= np.isin(np.arange(self.boundary), np.concatenate(tags))
         live = emissions > 0
         live[:, 0] |= ~live.any(axis=1)  # an impossible word keeps one cell, to fail at
         _, states = live.nonzero()
         return live.sum(axis=1), Candidates(states, log(emissions[live]), states)
 
-    def log_transition(self, table: Candidates, previous: Ints, current: Ints) -> Floats:
-        return self.log_transitions[table.state[previous], table.state[current]]
+    def log_transition(self, cells: Candidates, previous: Ints, current: Ints) -> Floats:
+        return self.log_transitions[cells.state[previous], cells.state[current]]
 
-    def log_emission(self, table: Candidates, previous: Ints, current: Ints) -> Floats:
-        return table.log_emission[current]
+    def log_emission(self, cells: Candidates, previous: Ints, current: Ints) -> Floats:
+        return cells.log_emission[current]
 
 
 class HandWrittenModel(TableModel):
@@ -52,8 +53,8 @@ class HandWrittenModel(TableModel):
                 entries.setdefault(symbol, {})[state] = probability
         self.entries = entries
 
-    def emissions(self, words: Sequence[Word]) -> Floats:
-        return self.matrix([self.entry(word.text) for word in words])[:, :-1]
+    def emissions(self, words: Sequence[str], allowed: Mapping[int, Restriction]) -> Floats:
+        return self.matrix(list(map(self.entry, words)))[:, :-1]
 
 
 class TextbookModel(TableModel):
@@ -76,18 +77,18 @@ class TextbookModel(TableModel):
         occurrences = self.matrix([document["states"]])[0, :-1]
         self.emission_totals = occurrences + self.add_k * len(self.entries)
 
-    def counted(self, word: Word) -> bool:
+    def counted(self, word: str, allowed: Restriction) -> bool:
         """Whether the counts speak for this word. If not, it favours no tag."""
-        entry = self.entry(word.text)
-        if word.allowed and entry and not self.add_k:
+        entry = self.entry(word)
+        if allowed and entry and not self.add_k:
             # The user's tag must stay possible though the corpus never gave it to this word.
-            return any(self.states[state] in entry for tag in word.allowed for state in tag)
+            return any(self.states[state] in entry for tag in allowed for state in tag)
         return bool(entry)
 
-    def emissions(self, words: Sequence[Word]) -> Floats:
-        counts = self.matrix([self.entry(word.text) for word in words])[:, :-1]
+    def emissions(self, words: Sequence[str], allowed: Mapping[int, Restriction]) -> Floats:
+        counts = self.matrix(list(map(self.entry, words)))[:, :-1]
         emissions = _divide(counts + self.add_k, self.emission_totals)
-        emissions[[not self.counted(word) for word in words]] = 1
+        emissions[[not self.counted(word, allowed.get(i, ())) for i, word in enumerate(words)]] = 1
         return emissions
 
 

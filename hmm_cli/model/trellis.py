@@ -1,6 +1,5 @@
 """A decoded block of sentences, read as states, tags and probabilities."""
 
-from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -24,19 +23,16 @@ class Trellis:
 
     def __init__(
         self,
-        sentences: Sequence[Sequence[str]],
+        words: list[str],
         lattice: Lattice,
-        table: Candidates,
-        candidates: Ints,
+        cells: Candidates,
         is_word: Bools,
         known: Bools,
     ) -> None:
-        self.sentences, self.lattice, self.table = sentences, lattice, table
-        self.candidates = candidates  # (cells,) each cell's place in the table
+        self.words, self.known, self.lattice, self.cells = words, known, lattice, cells
         self._is_word = is_word  # (tokens,)
         self.decoding = viterbi(lattice)
-        self.known = known[is_word]  # (words,)
-        self.states = table.state[candidates[self.decoding.path[is_word]]]  # (words,)
+        self.states = cells.state[self.decoding.path[is_word]]  # (words,)
 
     @cached_property
     def posteriors(self) -> Floats:
@@ -74,7 +70,8 @@ class Trellis:
         if not (dead_ends := self.dead_ends()):
             return self
         sentence, position = min(dead_ends.items())
-        words = self.sentences[sentence]
+        start, end = (~self._is_word).nonzero()[0][sentence : sentence + 2]
+        words = self.words[start - sentence : end - sentence - 1]
         word = words[min(position, len(words) - 1)]
         if position == len(words):
             problem = f"no possible path ends at {quote(word)} (word {position})"
@@ -98,4 +95,4 @@ class Trellis:
         widths = self.lattice.widths
         cells = self._is_word.repeat(widths)
         words = np.arange(len(self.states)).repeat(widths[self._is_word])
-        return words, tag_of_state[self.table.state[self.candidates[cells]]], self.posteriors[cells]
+        return words, tag_of_state[self.cells.state[cells]], self.posteriors[cells]

@@ -44,7 +44,8 @@ class Passage(NamedTuple):
 def from_tokens(block: Block) -> Passage:
     """A sentence a line, split at spaces and tabs only."""
     plain = block._replace(text=block.text.replace("\t", " ").replace("\r", " "))
-    rows = [list(filter(None, line.split(" "))) for line in plain.lines()]
+    rows = [line.split(" ") for line in plain.lines()]
+    rows = [words if all(words) else list(filter(None, words)) for words in rows]
     lines = [number for number, words in enumerate(rows) if words]
     return Passage(block, list(filter(None, rows)), lines, _newlines(lines, len(rows)))
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -128,7 +128,7 @@ class Writer:
         self, passage: Passage, trellis: Trellis, inside: str, between: str, endings: list[str]
     ) -> str:
         """Words and tags. Each tag comes with the separators around it, to join fewer pieces."""
-        words = list(chain.from_iterable(passage.sentences))
+        words = trellis.words
         if self._confidence:
             tags = _per_word([f"{inside}{tag}{inside}" for tag in self._tags], trellis.states)
             columns = [words, tags, self._confidences(trellis), [between] * len(words)]
