@@ -40,7 +40,11 @@ class Pipeline:
 
     def tasks(self, paths: Iterable[str], form: str | None, encoding: str) -> Iterator[Task]:
         """Read files, recognising column files unless told their form."""
+        gap = None
         for number, path in enumerate(paths, 1):
+            if gap:  # or the last sentence of one column file would run into the next
+                yield gap
+            gap = None
             blocks = read_blocks(path, encoding, number)
             layout = None
             if form in (None, "vertical"):
@@ -59,6 +63,8 @@ class Pipeline:
                         "like running text: if it is not, say so with --from vertical"
                     )
                 yield Task(block, layout or form or "text")
+                is_open = layout and through_blank_line(block) < len(block.text)
+                gap = Task(block.after("\n"), layout) if layout and is_open else None
 
     def stream(
         self, tasks: Iterator[Task], write: Callable[[bytes], None], jobs: int | None

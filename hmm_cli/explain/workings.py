@@ -169,7 +169,9 @@ class LexicalisedWorkings(Workings):
             live = sorted((-abs(weights[s]), s, weights[s]) for s in states if s in weights)
             if live:
                 shown = (f"{s} {w * WEIGHT_UNIT:+.2f}" for _, s, w in live[:STATES_PER_CLUE])
-                weighed.append((live[0][0], f"Spelling clue ({kind}: {value}): {', '.join(shown)}."))
+                weighed.append(
+                    (live[0][0], f"Spelling clue ({kind}: {value}): {', '.join(shown)}.")
+                )
         return [line for _, line in sorted(set(weighed))[:CLUES_SHOWN]]
 
 

@@ -75,7 +75,9 @@ class LexicalisedModel(Model):
         return strength > 0
 
     def log_transition(self, cells: Candidates, previous: Ints, current: Ints) -> Floats:
-        return _pick(self.contexts.log_next, cells.context.take(previous), cells.state.take(current))
+        return _pick(
+            self.contexts.log_next, cells.context.take(previous), cells.state.take(current)
+        )
 
     def log_emission(self, cells: Candidates, previous: Ints, current: Ints) -> Floats:
         context = cells.context.take(current)

@@ -61,12 +61,13 @@ def corpus_layout(lines: Sequence[str], options: CorpusOptions) -> Layout:
     number = int(names[0]) - 1 if names[0].isdecimal() else None
     undecided = options.format is None and options.separator in (None, "\t")
     if options.format == CONLLU or (undecided and is_conllu(lines)):
-        columns = (number,) if number is not None else tuple(CONLLU_COLUMNS[n] for n in names)
-        _check_columns(CONLLU_WIDTH, word, *columns)
-        return conllu_layout(columns, 1 if word is None else word)
+        tags = (number,) if number is not None else tuple(CONLLU_COLUMNS[n] for n in names)
+        _check_columns(CONLLU_WIDTH, word, *tags)
+        return conllu_layout(tags, 1 if word is None else word)
     if len(names) > 1:
         raise UsageError(f"--tag-column {options.tag_column} needs CoNLL-U: give a column number")
-    if options.format != COLUMNS and (layout := _inline_layout(lines, options)):
+    columns = options.format == COLUMNS or word is not None or number is not None
+    if not columns and (layout := _inline_layout(lines, options)):
         return layout
 
     separator = options.separator or best_separator(lines)

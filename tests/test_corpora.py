@@ -1,0 +1,202 @@
+"""Reading corpora as people save them."""
+
+import csv
+import gzip
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hmm_cli import HmmError, Tagger
+from hmm_cli.text import blocks
+from hmm_cli.text.corpus import read_corpus
+from hmm_cli.text.detect import CorpusOptions
+from hmm_cli.training import fit
+from tests.conftest import SAMPLE, conllu, failure, hmm, pairs, write
+
+AWKWARD = """#/SYM 7/NUM needs/VERB 3/4/NUM of/ADP a/DET crêpe/NOUN ;/PUNCT eat/VERB ./PUNCT
+#lunch/NOUN is/AUX "/PUNCT _/SYM "/PUNCT ,/PUNCT or/CCONJ to_do/NOUN </SYM 5/NUM %/SYM ./PUNCT"""
+CORPUS = pairs(SAMPLE)[:6] + [
+    [tuple(item.rsplit("/", 1)) for item in line.split()] for line in AWKWARD.split("\n")
+]
+
+
+def rows(template, start="", end="\n"):
+    return "".join(
+        start
+        + "".join(
+            template.format(w=word, t=tag, l=word.lower(), i=i, s=s) + "\n"
+            for i, (word, tag) in enumerate(sentence, 1)
+        )
+        + end
+        for s, sentence in enumerate(CORPUS, 1)
+    )
+
+
+def sheet(delimiter, *top, row=lambda s, i, word, tag: [word, tag], gap=("", "")):
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=delimiter)
+    writer.writerows(top)
+    for s, sentence in enumerate(CORPUS, 1):
+        writer.writerows(row(s, i, *pair) for i, pair in enumerate(sentence))
+        writer.writerows([gap] if gap else [])
+    return text.getvalue()
+
+
+def inline(separator):
+    return "".join(" ".join(map(separator.join, sentence)) + "\n" for sentence in CORPUS)
+
+
+CLEAN = rows("{w}\t{t}")
+LAYOUTS = {
+    "tabs": CLEAN,
+    "spaces": rows("{w} {t}"),
+    "aligned": rows("{w:12}{t}"),
+    "tabs and spaces": CLEAN.replace("\t", " ", 5),
+    "padded": "\n\n" + rows("{w} \t {t}\t", end=" \n\n"),
+    "windows": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "doubled returns": CLEAN.replace("\n", "\r\r\n"),
+    "old mac": CLEAN.replace("\n", "\r"),
+    "joined by cat": rows("{w}\t{t}", start="\ufeff"),
+    "comments": rows("{w}\t{t}", start="# a remark\n"),
+    "comments among spaces": rows("{w} {t}", start="# remark\n# a longer remark\n"),
+    "a title": "My tagged sentences\n\n" + CLEAN,
+    "a foreign header": "Wort\tWortart\n" + CLEAN,
+    "a slip of case": CLEAN.replace("NOUN", "noun", 2).replace("VERB", "Verb", 1),
+    "tag first": rows("{t}\t{w}"),
+    "numbered": rows("{i}\t{w}\t{t}"),
+    "numbered, no gaps": rows("{i}\t{w}\t{t}", end=""),
+    "no breaks": rows("{w}\t{t}", end=""),
+    "lemma first": rows("{w} {l} {t} O"),
+    "conll-2000": rows("{w} {t} B-NP"),
+    "conll-2003": "-DOCSTART- -X- -X- O\n\n" + rows("{w} {t} I-NP O"),
+    "conll-x": rows("{i}\t{w}\t{l}\t{t}\t{t}x\t_\t0\tROOT\t_\t_"),
+    "conll-u": rows("{i}\t{w}\t{l}\t{t}\t_\t_\t0\troot\t_\t_", start="# sent_id = a\n"),
+    "conll-2009": rows("{i}\t{w}\t{l}\t{l}\t{t}\tNN\t_\t_\t0\t0\tdep\tdep\t_\t_\t_"),
+    "malt": rows("{w}\t{t}\t0\tROOT"),
+    "tnt": "%% a comment\n" + rows("{w}\t\t\t{t}").replace("\t\t", "\t", 9),
+    "vertical": '<text id="a b">\n' + rows("{w}\t{t}\t{l}", "<s>\n", "<g/>\n</s>\n") + "</text>",
+    "slashes": inline("/"),
+    "underscores": inline("_"),
+    "a pair a line": rows("{w}/{t}"),
+    "penn": rows("[ {w}/{t} ]\n", start="==========\n").replace("3/4", r"3\/4"),
+    "csv": sheet(",", ["Word", "POS"]),
+    "csv, no header": sheet(","),
+    "excel tsv": sheet("\t", ["token", "tag"]),
+    "titled": sheet(";", ["Field notes", ""], ["", ""], ["TOKEN", "Part of speech"]),
+    "sentence ids": sheet(
+        ",", ["sent_id", "word", "upos"], row=lambda s, i, w, t: [s, w, t], gap=None
+    ),
+    "unnamed ids": sheet("\t", row=lambda s, i, w, t: [s, w, t], gap=None),
+    "ids on first rows": sheet(
+        ",",
+        ["Sentence #", "Word", "POS", "Tag"],
+        row=lambda s, i, w, t: ["" if i else f"Sentence: {s}", w, t, "O"],
+        gap=None,
+    ),
+}
+
+
+@pytest.mark.parametrize("block_bytes", [7, blocks.BLOCK_BYTES])
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_every_layout_gives_the_same_corpus(name, block_bytes, monkeypatch):
+    monkeypatch.setattr(blocks, "BLOCK_BYTES", block_bytes)
+    assert pairs(write("corpus.conll", LAYOUTS[name])) == CORPUS
+
+
+def test_several_files_gzip_and_stdin():
+    packed = write("a.gz", gzip.compress(CLEAN.encode()))
+    summary = hmm("train", packed, "-", stdin=inline("/")).stderr
+    assert "a.gz: columns separated by tabs, words in column 1, tags in column 2" in summary
+    assert "standard input: word/TAG" in summary
+    assert f"16 sentences, {2 * sum(map(len, CORPUS))} tokens" in summary
+    assert "hmm-model.json" in summary
+
+
+@pytest.mark.parametrize("word", ["San Jose", "a\u2028b", "a\x85b", "a\fb", "#", "<b>"])
+def test_odd_words_stay_whole(word):
+    assert pairs(write("c", f"{word}\tX\n{CLEAN}"))[0][0] == (word, "X")
+
+
+def test_ranges_and_empty_nodes_are_not_words():
+    text = conllu(["1-2 don't", "1 do AUX", "2 n't PART", "2.1 go VERB", "3 _ SYM"])
+    assert pairs(write("c", text)) == [[("do", "AUX"), ("n't", "PART"), ("_", "SYM")]]
+
+
+def test_untagged_words_are_counted_but_not_learnt():
+    summary = hmm("train", stdin=CLEAN.replace("VERB", "_", 3)).stderr
+    assert "3 untagged" in summary
+    assert "_" not in Tagger.load().model.states
+
+
+def test_the_summary_says_when_punctuation_ended_the_sentences():
+    assert "final punctuation" in hmm("train", stdin=LAYOUTS["no breaks"]).stderr
+
+
+def test_options_settle_what_cannot_be_guessed():
+    two = write("two", rows("{w}\t{t}\t{t}_FINE"))
+    assert "column 2 ('NOUN', ...) or 3" in failure("train", two)
+    assert pairs(two, tag_column="2") == CORPUS
+    assert pairs(write("c", rows("{t}~{l}~{w}")), separator="~", word_column=3) == CORPUS
+    assert pairs(write("c", rows("{w}  {t}")), separator=" ") == CORPUS
+    assert pairs(write("c", inline("~")), separator="~") == CORPUS
+
+
+def test_two_columns_make_joined_states():
+    hmm("train", "--tag-column", "upos,xpos", stdin=conllu(["1 Dogs NOUN NNS", "2 bark VERB VBP"]))
+    assert Tagger.load().tag(["Dogs"]) == [("Dogs", "NOUN")]
+    assert Tagger.load(tagset="xpos").tag(["Dogs"]) == [("Dogs", "NNS")]
+
+
+@pytest.mark.parametrize("encoding", ["latin-1", "utf-16", "utf-16-le"])
+def test_other_encodings_must_be_named(encoding):
+    path = write("c.txt", CLEAN.encode(encoding))
+    assert "c.txt, line " in failure("train", path)
+    assert "--encoding" in failure("train", path)
+    assert pairs(path, encoding=encoding) == CORPUS
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (CLEAN.replace("night\tNOUN", "night"), "c, line 4: expected 2 columns, found 1: 'night'"),
+        (CLEAN.replace("night\t", "late\tnight\t"), "c, line 4: expected 2 columns, found 3"),
+        (CLEAN.replace("night\t", "\t"), "c, line 4: the word is missing"),
+        (inline("/").replace("tree/NOUN", "tree"), "c, line 2: 'tree' is not word/TAG"),
+        (LAYOUTS["conll-u"].replace("\troot", "", 1), "c, line 2: expected 10 columns"),
+        (conllu(["1 Dogs _ NNS", "2 bark _ VBP"]), "column 5 has some: use --tag-column xpos"),
+        ("The dog barks at night.\nIt is loud, and we wake up.\n", "no tags"),
+        ("Dogs bark\nCats sleep\nBirds sing\n", "no tags"),
+        (rows("{w}"), "no tags"),
+        (rows("{w}\t{l}"), "no tags"),
+        (" \n\n", "c is empty"),
+    ],
+    ids=lambda value: value[-24:],
+)
+def test_bad_corpora_get_one_line(content, message):
+    assert message in failure("train", write("c", content))
+
+
+def test_too_many_tags_suggests_the_wrong_column():
+    path = write("c", "".join(f"w\tt{n}\n" for n in range(3001)))
+    assert "wrong column" in failure("train", path, "--tag-column", "2")
+
+
+def test_unreadable_files_get_one_line():
+    assert failure("train", "gone") == "hmm: gone: No such file or directory"
+    assert failure("train", ".").startswith("hmm: .: ")
+    assert "cut.gz" in failure("train", write("cut.gz", gzip.compress(CLEAN.encode())[:-20]))
+
+
+SCRAPS = [*'\t\t\n\n\r ,;/_"#12.[', "1-2", "\t_" * 8, "dog", "NOUN", "<s>", "word", "pos", "²"]
+
+
+@given(st.binary() | st.lists(st.sampled_from(SCRAPS), max_size=40).map("".join))
+def test_no_bytes_crash_training(content):
+    try:
+        Tagger(fit(read_corpus([write("c", content)], CorpusOptions()))).save("model.json")
+    except HmmError as error:
+        assert str(error).startswith("c")
+    else:
+        assert Tagger.load("model.json").tag_text("dog")

@@ -1,0 +1,65 @@
+"""The Python API."""
+
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from rich.console import Console
+
+from hmm_cli import HmmError, Tagger, train
+from hmm_cli.model import vocabulary
+from hmm_cli.model.file import BUNDLED
+from tests.conftest import DOGS, SAMPLE, pairs, write
+
+SENTENCES = [[*(word for word, _ in s), f"new{i}ly"] for i, s in enumerate(pairs(SAMPLE))]
+
+
+def test_any_iterables_will_do():
+    tagger = train(iter(sentence) for sentence in [[], *pairs(SAMPLE)])
+    assert tagger.tag_sents(iter([("Dogs", "bark"), []])) == [
+        [("Dogs", "NOUN"), ("bark", "VERB")],
+        [],
+    ]
+    assert tagger.tag_sents([]) == tagger.tag_text(" ") == []
+
+
+def test_a_word_may_hold_any_character(english):
+    words = ["New York", "a\nb", "\0", "\ud800", "é" * 100]
+    assert [word for word, _ in english.tag(words)] == words
+
+
+def test_common_slips_get_clear_errors(english):
+    with pytest.raises(TypeError, match="tag_text"):
+        english.tag("Dogs bark")
+    with pytest.raises(TypeError, match="pairs"):
+        train([("Dogs", "NOUN")])
+    with pytest.raises(HmmError, match="word 2 is empty"):
+        english.tag(["Dogs", ""])
+    with pytest.raises(HmmError, match="tabs"):
+        train([[("Dogs", "A\tB")]])
+    with pytest.raises(HmmError, match="no tagged words"):
+        train([])
+
+
+def test_threads_may_share_a_tagger(english, monkeypatch):
+    expected = english.tag_sents(SENTENCES)
+    monkeypatch.setattr(vocabulary, "CACHE_BYTES", 20_000)
+    with ThreadPoolExecutor(8) as threads:
+        assert list(threads.map(Tagger.load(BUNDLED).tag, SENTENCES * 3)) == expected * 3
+
+
+def test_a_tagger_pickles_small_and_whole():
+    tagger = Tagger.load(tagset="xpos", lexicon=write("lexicon", "bark\tNN"))
+    expected = tagger.tag_sents(SENTENCES)
+    packed = pickle.dumps(tagger)
+    assert len(packed) < BUNDLED.stat().st_size / 2
+    assert pickle.loads(packed).tag_sents(SENTENCES) == expected
+    assert expected[0][1] == ("bark", "NN")
+
+
+def test_an_explanation_displays_itself():
+    shown, console = Tagger.load(DOGS).explain("Dogs bark"), Console()
+    with console.capture() as captured:
+        console.print(shown)
+    assert "* 0.3888" in captured.get()
+    assert "* 0.3888" in shown._repr_svg_()

@@ -1,0 +1,120 @@
+"""Real processes: pipes, signals and workers."""
+
+import os
+import select
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from hmm_cli.model import vocabulary
+from hmm_cli.text import blocks, tokeniser
+from tests.conftest import DOGS, SAMPLE, conllu, output, pairs, spawn, write
+
+TEXT = "".join(" ".join(word for word, _ in sentence) + "\n" for sentence in pairs(SAMPLE))
+LARGE = "".join(TEXT.replace("the ", f"the z{n}ing ") for n in range(200))
+PATIENCE = 60  # seconds: only a hang takes this long
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's /proc and /dev")
+
+
+def answer(process):
+    assert select.select([process.stdout], [], [], PATIENCE)[0], "no answer came"
+    return os.read(process.stdout.fileno(), 1 << 20).decode()
+
+
+def workers_of(process):
+    tasks = Path(f"/proc/{process.pid}/task").iterdir()
+    return [int(pid) for task in tasks for pid in (task / "children").read_text().split()]
+
+
+@linux_only
+@pytest.mark.parametrize(
+    ("options", "question"),
+    [
+        ([], "Dogs bark\n"),
+        (["--jobs", "2"], "Dogs bark\n"),
+        (["--from", "vertical"], "Dogs\nbark\n\n"),
+        ([], conllu(["1 Dogs _", "2 bark _"])),
+    ],
+)
+def test_answers_arrive_while_stdin_is_open(options, question):
+    with spawn("tag", "-m", DOGS, *options, bufsize=0) as process:
+        for _ in range(2):
+            process.stdin.write(question.encode())
+            assert "Verb" in answer(process)
+        assert not workers_of(process)
+        process.send_signal(signal.SIGINT)
+        assert (process.wait(PATIENCE), process.stderr.read()) == (130, b"")
+
+
+@pytest.mark.parametrize("jobs", "12")
+def test_a_reader_may_leave_early(jobs):
+    with spawn("tag", write("large", LARGE), "--jobs", jobs) as process:
+        process.stdout.read(1_500_000)
+        process.stdout.close()
+        assert (process.wait(PATIENCE), process.stderr.read()) == (0, b"")
+
+
+@linux_only
+@pytest.mark.parametrize("command", [["tag", SAMPLE], ["explain", "Dogs"], ["eval", SAMPLE]])
+def test_a_full_disk_gets_one_line(command):
+    with open("/dev/full", "wb") as full, spawn(*command, stdout=full) as process:
+        last = process.stderr.read().decode().splitlines()[-1]
+    assert (process.returncode, last) == (
+        1,
+        "hmm: cannot write the output: No space left on device",
+    )
+
+
+@pytest.mark.parametrize("to", ["inline", "conllu", "jsonl"])
+def test_workers_give_the_same_bytes(to):
+    command = "tag", write("large", LARGE[:900_000]), "--to", to, "--confidence", "--jobs"
+    one, three = (spawn(*command, jobs).communicate() for jobs in "13")
+    assert one == three
+    assert len(one[0]) > 900_000
+
+
+def test_a_workers_error_ends_the_output_in_order():
+    text = "Dogs bark\n" * 100_000 + "Dogs meow\n" + "bark\n" * 100_000
+    with spawn("tag", "-m", DOGS, write("large", text), "--jobs", "2") as process:
+        out, error = process.communicate()
+    assert process.returncode == 1
+    assert b"large, line 100001" in error
+    assert set(out.splitlines()) == {b"Dogs/Noun bark/Verb"}
+
+
+@linux_only
+def test_a_dead_worker_is_an_error():
+    with spawn("tag", write("large", LARGE * 5), "--jobs", "2") as process:
+        process.stdout.read(1_500_000)
+        os.kill(workers_of(process)[-1], signal.SIGKILL)
+        _, error = process.communicate(timeout=PATIENCE)
+    assert (process.returncode, error) == (
+        1,
+        b"hmm: a worker process died, so the output is incomplete\n",
+    )
+
+
+def test_results_do_not_depend_on_blocks_or_caches(monkeypatch):
+    command = "tag", write("text", LARGE[:12_000]), "--to", "jsonl", "--confidence", "--jobs", "1"
+    whole = output(*command)
+    monkeypatch.setattr(blocks, "BLOCK_BYTES", 50)
+    monkeypatch.setattr(vocabulary, "CACHE_BYTES", 5000)
+    monkeypatch.setattr(tokeniser, "CACHE_BYTES", 5000)
+    assert output(*command) == whole
+
+
+def test_an_ascii_terminal_gets_ascii_tables_and_utf8_data():
+    ascii_only = {"env": os.environ | {"PYTHONIOENCODING": "ascii"}}
+    assert spawn("tag", **ascii_only).communicate("a café".encode()) == ("a/DET café/NOUN\n".encode(), b"")
+    table, error = spawn("explain", "--steps", **ascii_only).communicate("the café".encode())
+    assert not error
+    assert "caf\\xe9" in table.decode("ascii")
+    assert "<- start" in table.decode("ascii")
+
+
+def test_help_does_not_wait_for_numpy():
+    code = "import sys, hmm_cli.cli; sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

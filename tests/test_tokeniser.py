@@ -1,0 +1,84 @@
+"""Cutting raw text."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hmm_cli import Tagger, train
+from tests.conftest import DOGS, SAMPLE, conllu, hmm, objects, output, pairs
+
+
+def cut(tagger, text):
+    return " // ".join(" ".join(words) for words in tagger.tokenise(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("I don’t know.", "I do n’t know ."),
+        ("Zorblat's dog shouldn't've", "Zorblat 's dog should n't 've"),
+        (
+            "Mr. Lee left the U.S. in May. He paid $3.50.",
+            "Mr. Lee left the U.S. in May . // He paid $ 3.50 .",
+        ),
+        ("We left the U.S. The end.", "We left the U.S. // The end ."),
+        ("J. Smith sat. It was I. So?", "J. Smith sat . // It was I . // So ?"),
+        ('"Stop!" he said. (Why?) Go.', '" Stop ! " he said . // ( Why ? ) // Go .'),
+        ("See http://example.org/a?b=1.", "See http://example.org/a?b=1 ."),
+        (
+            "(www.example.org/a_(b)), <a.b@example.org>",
+            "( www.example.org/a_(b) ) , < a.b@example.org >",
+        ),
+        ("a well-known e-mail", "a well - known e-mail"),
+        ("1,000.50 at 10:30... #win @kim", "1,000.50 at 10:30 ... #win @kim"),
+        ("ok👍🏽👩\u200d👧🇬🇧🇫🇷", "ok 👍🏽 👩\u200d👧 🇬🇧 🇫🇷"),
+        ("cafe\u0301!", "cafe\u0301 !"),
+        ("नमस्ते। ठीक", "नमस्ते । // ठीक"),
+        ("a\u2028b\xa0c\ufeffd\ne", "a b c d // e"),
+    ],
+)
+def test_english(english, text, expected):
+    assert cut(english, text) == expected
+
+
+def test_contractions_come_from_the_corpus():
+    french = conllu(
+        ["1 l' DET _ SpaceAfter=No", "2 eau NOUN", "3-4 du", "3 de ADP", "4 le DET", "5 lac NOUN"]
+    )
+    hmm("train", stdin=french)
+    assert cut(Tagger.load(), "Du vin, l’île don't") == "De le vin , l’ île don't"
+    (sentence,) = objects("tag", "--to", "jsonl", stdin="l'eau du lac")
+    assert sentence["spans"] == [[0, 2], [2, 5], [6, 8], [6, 8], [9, 12]]
+    assert "\n3-4\tdu\t" in output("tag", "--to", "conllu", stdin="l'eau du lac")
+
+
+def test_a_corpus_without_spacing_marks_still_teaches_clitics_and_abbreviations():
+    tagger = train(pairs(SAMPLE))
+    assert cut(tagger, "Mr. Zorblat's dog didn't.") == "Mr. Zorblat 's dog did n't ."
+
+
+def test_words_with_spaces_are_found_if_the_corpus_has_them():
+    tagger = train([[("học sinh", "NOUN"), ("học", "VERB")]])
+    assert tagger.tokenise("(Học sinh) học") == [["(", "Học sinh", ")", "học"]]
+
+
+def test_a_hand_written_model_gets_the_general_rules():
+    assert cut(Tagger.load(DOGS), "It's well-known, no?") == "It's well-known , no ?"
+
+
+PIECES = [*"aA1 .'’-/@#:İßé\u0301\u200d👍()\n", "n't", "'s", "cannot", "http://", "www.", "Mr."]
+
+
+@given(st.text() | st.lists(st.sampled_from(PIECES)).map("".join))
+def test_no_character_is_lost_or_invented(english, text):
+    words = [word for sentence in english.tokenise(text) for word in sentence]
+    assert all(words)
+    assert "".join(words) == "".join(text.replace("\ufeff", "").split())
+
+
+@pytest.mark.parametrize("unit", ["a", "a.", "a-", "'s", "@", "a@", "1,", "/", "www.", "\u0301"])
+def test_a_very_long_token_is_cut_in_linear_time(english, unit):
+    """Quadratic work on this much text would not finish."""
+    text = unit * 50_000 + "/@"
+    (tagged,) = english.tag_text(text)
+    assert "".join(word for word, _ in tagged) == text
