@@ -1,12 +1,14 @@
 """Array types, and the one idiom for ragged rows that the whole package uses."""
 
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
-Ints: TypeAlias = "np.typing.NDArray[np.intp]"
-Floats: TypeAlias = "np.typing.NDArray[np.floating]"
-Bools: TypeAlias = "np.typing.NDArray[np.bool_]"
+Ints: TypeAlias = NDArray[np.intp]
+Floats: TypeAlias = NDArray[np.floating]
+Bools: TypeAlias = NDArray[np.bool_]
+Strings: TypeAlias = NDArray[Any]  # of Python objects
 
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:

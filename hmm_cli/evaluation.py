@@ -7,6 +7,7 @@ from typing import Any
 
 from hmm_cli.errors import HmmError
 from hmm_cli.model.base import JOINER, Model
+from hmm_cli.model.sentences import Sentences
 from hmm_cli.model.vocabulary import Vocabulary
 from hmm_cli.tagger import in_blocks
 from hmm_cli.text.corpus import Corpus
@@ -32,7 +33,7 @@ class Scores:
         expected = (sentence.tags for sentence in gold.sentences)
         outcomes: Counter[tuple[str, Any, str, bool]] = Counter()
         for block in in_blocks(sentence.words for sentence in gold.sentences):
-            trellis = vocabulary.decode(block)
+            trellis = vocabulary.decode(Sentences.of(block))
             dead_ends = trellis.dead_ends()
             ours, known = (
                 map(tags.__getitem__, trellis.states.tolist()),

@@ -13,6 +13,7 @@ from hmm_cli.errors import HmmError, quote
 from hmm_cli.model import file
 from hmm_cli.model.base import Model, Restriction, tagset_name
 from hmm_cli.model.schema import is_printable
+from hmm_cli.model.sentences import Sentences
 from hmm_cli.model.trellis import Trellis
 from hmm_cli.model.vocabulary import Pins, Vocabulary
 from hmm_cli.text.blocks import Block
@@ -77,7 +78,7 @@ class Tagger:
         """Tag many sentences, much faster than one at a time."""
         tagged = []
         for block in in_blocks(map(_word_list, sentences)):
-            tags = map(self._tags.__getitem__, self.decode(block).states.tolist())
+            tags = map(self._tags.__getitem__, self.decode(Sentences.of(block)).states.tolist())
             tagged += [list(zip(words, tags, strict=False)) for words in block]
         return tagged
 
@@ -87,7 +88,7 @@ class Tagger:
 
     def tokenise(self, text: str) -> list[list[str]]:
         """Split raw text into sentences and words."""
-        return from_text(Block(text.replace("\r", "\n"), "text"), self.tokeniser).sentences
+        return from_text(Block(text.replace("\r", "\n"), "text"), self.tokeniser).word_lists()
 
     def explain(
         self,
@@ -105,7 +106,7 @@ class Tagger:
         story = Story(self.model, self.vocabulary, _word_list(words), self.tagset)
         return Explanation(story, why_not, steps, log)
 
-    def decode(self, sentences: Sequence[Sequence[str]], pins: Pins | None = None) -> Trellis:
+    def decode(self, sentences: Sentences, pins: Pins | None = None) -> Trellis:
         """Run Viterbi over a block. A sentence with no possible path is an error."""
         return self.vocabulary.decode(sentences, pins).require_paths(self.model)
 

@@ -9,6 +9,7 @@ import numpy as np
 from udtools import udeval
 
 from hmm_cli import Tagger
+from hmm_cli.model.sentences import Sentences
 from hmm_cli.pipeline import Pipeline, Task
 from hmm_cli.text.blocks import Block
 from hmm_cli.text.corpus import read_corpus
@@ -22,7 +23,7 @@ def words_of(gold):
 
 def calibration(tagger, gold):
     """Expected calibration error in ten bins, and the least confident tenth's share of errors."""
-    trellis = tagger.decode(words_of(gold))
+    trellis = tagger.decode(Sentences.of(words_of(gold)))
     tags = np.array(tagger.model.tags())
     confidence = trellis.confidence(np.unique(tags, return_inverse=True)[1])
     wrong = tags[trellis.states] != [tag for sentence in gold for _, tag in sentence]

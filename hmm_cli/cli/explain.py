@@ -84,7 +84,7 @@ def _sentences(tagger: "Tagger", text: list[str] | None, form: str) -> list[list
     sentences: list[list[str]] = []
     for block in [Block(" ".join(text or ()), "the text")] if typed else read_blocks(STDIN):
         passage = from_tokens(block) if form == "tokens" else from_text(block, tagger.tokeniser)
-        sentences += passage.sentences
+        sentences += passage.word_lists()
         if sentences:  # stop an endless pipe early
             check_length(sum(map(len, sentences)))
     return sentences or [[]]

@@ -69,7 +69,7 @@ def why_not(story: Story, question: str) -> Rival:
         reason = workings(story).why_excluded(position, states)
         return Rival(position, tag, None, f"It was not a candidate: {reason}.")
     try:
-        rival = Story(model, story.vocabulary, story.words, story.tagset, {(0, position): allowed})
+        rival = Story(model, story.vocabulary, story.words, story.tagset, {position: allowed})
     except NoPathError:
         reason = "It was a candidate, but every path through it has a transition of probability 0."
         return Rival(position, tag, None, reason)

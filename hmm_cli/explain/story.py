@@ -10,6 +10,7 @@ from hmm_cli.arrays import Ints
 from hmm_cli.decode.viterbi import log_total
 from hmm_cli.errors import HmmError
 from hmm_cli.model.base import BOUNDARY, Model, Restriction
+from hmm_cli.model.sentences import Sentences
 from hmm_cli.model.tables import HandWrittenModel
 from hmm_cli.model.vocabulary import Pins, Vocabulary
 
@@ -64,7 +65,7 @@ class Story:
     ) -> None:
         check_length(len(words))
         self.model, self.vocabulary, self.words, self.tagset = model, vocabulary, words, tagset
-        self._trellis = trellis = vocabulary.decode([words], pins).require_paths(model)
+        self._trellis = trellis = vocabulary.decode(Sentences.of([words]), pins).require_paths(model)
         lattice, decoding = trellis.lattice, trellis.decoding
         names = [*model.states, BOUNDARY]
         self._state = [names[state] for state in trellis.cells.state]

@@ -6,7 +6,8 @@ row in two tables, built when it is first met. The first rows are the bare state
 
 import math
 from collections.abc import Collection, Iterable, Sequence
-from itertools import repeat
+from functools import lru_cache
+from itertools import compress, count, repeat
 
 import numpy as np
 
@@ -16,9 +17,10 @@ from hmm_cli.model.base import BOUNDARY, Model
 # A pair's key is first × this + second. Being large and odd, it also scatters the keys' low bits.
 _PAIR_STRIDE = 2_654_435_761
 _FILTER_MASK = (1 << 19) - 1  # about twenty slots a pair, for a corpus of 200,000 tokens
-_NO_ROWS: dict[int, int] = {}
+_UNMET = -1
 
 
+@lru_cache(maxsize=4096)
 def shape_key(shape: str) -> str:
     """The name under which rare words of this shape are pooled. No lower-cased word has it."""
     return f"SHAPE {shape[:2]}"
@@ -58,7 +60,10 @@ class Contexts:
         self.log_next[: self.width] = np.log(self.next_state)
         # log of P(previous state | context) / P(previous state | the context's bare state)
         self.log_previous = np.zeros((size, self.width), np.float32)
-        self._rows: dict[str, dict[int, int]] = {}  # key -> state -> row
+        # Keys are numbered from 1 as they are met. Each has a row, or 0, for each state.
+        self._keys = dict.fromkeys(self._after, _UNMET)
+        self._met = 0
+        self._rows = np.zeros((len(self._keys) + 1, self.width), np.int32)
 
         # A pair's second half is numbered when first named, which may be before it has a row.
         self._numbers: dict[tuple[str, str], int] = {}
@@ -68,15 +73,13 @@ class Contexts:
 
     def rows(self, words: Sequence[str], shapes: Sequence[str], owners: Ints, states: Ints) -> Ints:
         """The row for each of some words' states: the word's, else its shape's, else the state's."""
-        of_shape = {shape: shape_key(shape) for shape in set(shapes)}
-        keys = dict.fromkeys([*words, *of_shape.values()])
-        if new := [key for key in keys if key in self._after and key not in self._rows]:
-            self._build(new)
-        own = list(map(self._rows.get, words, repeat(_NO_ROWS)))
-        shared = [self._rows.get(of_shape[shape], _NO_ROWS) for shape in shapes]
-        pairs = zip(owners.tolist(), states.tolist(), strict=True)
-        rows = [own[word].get(state) or shared[word].get(state, state) for word, state in pairs]
-        return np.fromiter(rows, np.intp, len(rows))
+        keys = [*words, *map(shape_key, shapes)]
+        numbers = list(map(self._keys.get, keys, repeat(0)))
+        if _UNMET in numbers:
+            self._build(dict.fromkeys(compress(keys, map(_UNMET.__eq__, numbers))))
+            numbers = list(map(self._keys.get, keys, repeat(0)))
+        own, shared = self._rows[np.array(numbers).reshape(2, -1)[:, owners], states]
+        return np.where(own, own, np.where(shared, shared, states))
 
     def _build(self, keys: Collection[str]) -> None:
         model, strength = self._model, self._settings["backoff"]
@@ -91,9 +94,9 @@ class Contexts:
         self.log_previous[new] = np.log(interpolate(before, prior, strength) / prior)
         self._number_of_row[new] = list(map(self._number, contexts))
         self._add_pairs(enumerate(contexts, start))
-        self._rows |= {key: {} for key in keys}
-        for row, (key, state) in enumerate(contexts, start):
-            self._rows[key][model.state_index[state]] = row
+        self._keys.update(zip(keys, count(self._met + 1)))
+        self._met += len(keys)
+        self._rows[[self._keys[key] for key, _ in contexts], states] = range(start, self._used)
 
     def log_pair_boost(self, previous: Ints, current: Ints) -> tuple[Ints, Floats]:
         """Which of these arcs between contexts may join a known pair, and the boost of each."""
@@ -122,11 +125,11 @@ class Contexts:
         pairs, extra = self._model.document["pairs"], self._settings["pair_prior"]
         boosts = {
             row * _PAIR_STRIDE + self._number((next_word, next_state)): math.log(
-                (count + extra) / (self.expected(word, state, next_word, next_state) + extra)
+                (seen + extra) / (self.expected(word, state, next_word, next_state) + extra)
             )
             for row, (word, state) in rows
             for next_state, counts in pairs.get(word, {}).get(state, {}).items()
-            for next_word, count in counts.items()
+            for next_word, seen in counts.items()
         }
         if boosts:
             keys = sorted(boosts)  # new rows have the highest numbers, so the whole stays sorted

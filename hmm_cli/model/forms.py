@@ -46,7 +46,7 @@ def word_class(text: str) -> str | None:
 
 def form(text: str) -> str:
     """The form that the lexicalised model counts for a word."""
-    return normalise(word_class(text) or text)
+    return text if text.isascii() and text.isalpha() else normalise(word_class(text) or text)
 
 
 def shape(text: str) -> str:

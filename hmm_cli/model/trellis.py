@@ -9,6 +9,7 @@ from hmm_cli.decode.lattice import Lattice
 from hmm_cli.decode.viterbi import posteriors, viterbi
 from hmm_cli.errors import HmmError, quote
 from hmm_cli.model.base import Candidates, Model
+from hmm_cli.model.sentences import Sentences
 from hmm_cli.model.tables import TextbookModel
 
 
@@ -23,16 +24,16 @@ class Trellis:
 
     def __init__(
         self,
-        words: list[str],
+        sentences: Sentences,
         lattice: Lattice,
         cells: Candidates,
         is_word: Bools,
         known: Bools,
     ) -> None:
-        self.words, self.known, self.lattice, self.cells = words, known, lattice, cells
+        self.sentences, self.known, self.lattice, self.cells = sentences, known, lattice, cells
         self._is_word = is_word  # (tokens,)
         self.decoding = viterbi(lattice)
-        self.states = cells.state[self.decoding.path[is_word]]  # (words,)
+        self.states = cells.state.take(self.decoding.path[is_word])  # (words,)
 
     @cached_property
     def posteriors(self) -> Floats:
@@ -70,8 +71,7 @@ class Trellis:
         if not (dead_ends := self.dead_ends()):
             return self
         sentence, position = min(dead_ends.items())
-        start, end = (~self._is_word).nonzero()[0][sentence : sentence + 2]
-        words = self.words[start - sentence : end - sentence - 1]
+        words = self.sentences.words(slice(*self.sentences.bounds[sentence : sentence + 2]))
         word = words[min(position, len(words) - 1)]
         if position == len(words):
             problem = f"no possible path ends at {quote(word)} (word {position})"

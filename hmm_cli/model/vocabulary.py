@@ -2,17 +2,19 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from functools import partial
 from itertools import count, repeat
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hmm_cli.arrays import Floats, Ints, ranges
 from hmm_cli.decode.lattice import Lattice
 from hmm_cli.model.base import Candidates, Model, Restriction
 from hmm_cli.model.forms import normalise
+from hmm_cli.model.sentences import Sentences
 from hmm_cli.model.trellis import Trellis
 
 # Real text never stops bringing new words, so the cache starts afresh at about this size.
@@ -20,9 +22,9 @@ CACHE_BYTES = 60_000_000
 WORD_BYTES, CANDIDATE_BYTES = 160, 24  # roughly what each costs, besides the word's letters
 BATCH_CELLS = 1 << 16  # words × states worked out at once
 
-Pins: TypeAlias = Mapping[tuple[int, int], Restriction]  # by sentence and position in it
+Pins: TypeAlias = Mapping[int, Restriction]  # by place among the words of a block
 Use: TypeAlias = tuple[bool, Restriction]
-Array = TypeVar("Array", bound="np.typing.NDArray[Any]")
+Array = TypeVar("Array", bound=NDArray[Any])
 
 
 class Numbering(dict[str, int]):
@@ -55,53 +57,45 @@ class Vocabulary:
         entry = normalise(word)
         return self._lexicon.get(entry) or (self._lexicon.get(entry.lower(), ()) if first else ())
 
-    def decode(self, sentences: Sequence[Sequence[str]], pins: Pins | None = None) -> Trellis:
+    def decode(self, sentences: Sentences, pins: Pins | None = None) -> Trellis:
         """Run Viterbi over a block of sentences."""
-        words: list[str] = []
-        starts = [0]
-        for sentence in sentences:
-            words += sentence
-            starts.append(len(words))
-        is_word = np.ones(len(words) + len(starts), bool)
-        is_word[[start + i for i, start in enumerate(starts)]] = False
-
+        is_word = np.ones(len(sentences.picks) + len(sentences.bounds), bool)
+        is_word[sentences.bounds + np.arange(len(sentences.bounds))] = False
+        numbers = np.zeros(len(is_word), np.intp)
         with self._lock:
             if self._bytes > CACHE_BYTES:
                 self._reset()
             try:
-                word_ids = self._number(words, (False, ()))
-                for use, places in self._special_uses(sentences, starts, pins or {}).items():
-                    word_ids[places] = self._number([words[place] for place in places], use)
+                numbers[is_word] = word_numbers = self._number_tokens(sentences, pins or {})
             except BaseException:  # such as Ctrl-C: no word may keep a number but no candidates
                 self._reset()
                 raise
-            ids = np.zeros(len(is_word), np.intp)
-            ids[is_word] = word_ids
-            offsets = self._offsets.take(ids)
-            widths = self._offsets[1:].take(ids) - offsets
-            places_of_cells = ranges(offsets, widths)
-            cells = Candidates(*[column.take(places_of_cells) for column in self._table])
-            known = self._known.take(word_ids)
+            offsets = self._offsets.take(numbers)
+            widths = self._offsets[1:].take(numbers) - offsets
+            places = ranges(offsets, widths)
+            cells = Candidates(*[column.take(places) for column in self._table])
+            known = self._known.take(word_numbers)
         model = self._model
 
         def log_weights(previous: Ints, current: Ints) -> Floats:
             log_emission = model.log_emission(cells, previous, current)
             return model.log_transition(cells, previous, current) + log_emission
 
-        return Trellis(words, Lattice(widths, log_weights), cells, is_word, known)
+        return Trellis(sentences, Lattice(widths, log_weights), cells, is_word, known)
 
-    def _special_uses(
-        self, sentences: Sequence[Sequence[str]], starts: list[int], pins: Pins
-    ) -> dict[Use, list[int]]:
-        """The places of the few words whose candidates depend on more than their spelling."""
-        uses: dict[Use, list[int]] = {}
-        for start, sentence in zip(starts, sentences, strict=False):
-            capitalised = sentence and (lower := sentence[0].lower()) != sentence[0]
-            if capitalised and (self._lexicon or self._model.knows(lower)):
-                uses.setdefault((True, ()), []).append(start)
-        for (number, position), pin in pins.items():
-            uses.setdefault((not position, pin), []).append(starts[number] + position)
-        return uses
+    def _number_tokens(self, sentences: Sentences, pins: Pins) -> Ints:
+        """Number every token by its spelling, then the few that have another use."""
+        spellings, picks, bounds = sentences
+        numbers = self._number(spellings, (False, ())).take(picks)
+        starts = bounds[:-1][bounds[1:] > bounds[:-1]]
+        uses: dict[Use, list[int]] = {(True, ()): starts[self._recased[numbers[starts]]].tolist()}
+        firsts = set(starts.tolist()) if pins else ()
+        for place, pin in pins.items():
+            uses.setdefault((place in firsts, pin), []).append(place)
+        for use, places in uses.items():
+            if places:
+                numbers[places] = self._number([spellings[i] for i in picks[places].tolist()], use)
+        return numbers
 
     def _reset(self) -> None:
         boundary = np.array([self._model.boundary])
@@ -109,6 +103,7 @@ class Vocabulary:
         self._table = Candidates(boundary, np.zeros(1), boundary)
         self._offsets = np.array([0, 1])  # word i has candidates offsets[i] to offsets[i + 1]
         self._known = np.ones(1, bool)
+        self._recased = np.zeros(1, bool)  # its capital may be there only to start a sentence
         self._words, self._bytes = 1, 0
 
     def _number(self, words: list[str], use: Use) -> Ints:
@@ -130,6 +125,12 @@ class Vocabulary:
         self._table = Candidates(*map(_extend, self._table, repeat(used), candidates))
         self._offsets = _extend(self._offsets, self._words + 1, used + widths.cumsum())
         self._known = _extend(self._known, self._words, list(map(self._model.knows, words)))
+        listed, entries = self._lexicon, self._model.entries
+        recased = [
+            lower != word and (lower in entries or lower in listed or not word.isascii())
+            for word, lower in zip(words, map(str.lower, words), strict=True)
+        ]
+        self._recased = _extend(self._recased, self._words, recased)
         self._words += len(words)
         self._bytes += WORD_BYTES * len(words) + sum(map(len, words))
         self._bytes += CANDIDATE_BYTES * len(candidates.state)

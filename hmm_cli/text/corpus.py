@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from hmm_cli.errors import HmmError
@@ -106,7 +106,7 @@ def _sentences(table: Table) -> Iterator[Sentence]:
     if layout.format == CONLLU:
         glued = [i for i, row in enumerate(table.rows) if "SpaceAfter=No" in row[-1]]
     multiwords = [(row, row + size, fields[layout.word]) for row, size, fields in table.multiwords]
-    for start, end in table.sentences:
+    for start, end in pairwise(table.bounds):
         own_glued = glued[bisect_left(glued, start) : bisect_left(glued, end - 1)]
         own = multiwords[bisect_left(multiwords, (start,)) : bisect_left(multiwords, (end,))]
         yield Sentence(

@@ -58,16 +58,14 @@ def kept_tags(table: Table, indexes: Mapping[int, TagIndex]) -> Pins:
     """Pin each word to the tags that its row already has, in the columns given."""
     pins = {}
     found: dict[tuple[str, ...], Restriction] = {}
-    kept = list(zip(*map(table.column, indexes), strict=True))
-    for sentence, (start, end) in enumerate(table.sentences):
-        for row in range(start, end):
-            if kept[row] not in found:
-                try:
-                    found[kept[row]] = _restriction(kept[row], list(indexes.values()))
-                except HmmError as error:
-                    raise table.block.error(table.row_lines[row], str(error)) from None
-            if allowed := found[kept[row]]:
-                pins[sentence, row - start] = allowed
+    for row, tags in enumerate(zip(*map(table.column, indexes), strict=True)):
+        if tags not in found:
+            try:
+                found[tags] = _restriction(tags, list(indexes.values()))
+            except HmmError as error:
+                raise table.block.error(table.row_lines[row], str(error)) from None
+        if found[tags]:
+            pins[row] = found[tags]
     return pins
 
 

@@ -2,27 +2,39 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
 
-from hmm_cli.text.blocks import Block
+import numpy as np
+
+from hmm_cli.arrays import Ints
+from hmm_cli.model.sentences import Sentences
+from hmm_cli.text.blocks import BOM, Block
+from hmm_cli.text.spaces import split_at_spaces
 from hmm_cli.text.table import Table
 from hmm_cli.text.tokeniser import Chunk, Token, Tokeniser
+
+_WORDS = attrgetter("words")
 
 
 class Passage(NamedTuple):
     """Sentences, none of them empty, in the order they came."""
 
     block: Block
-    sentences: list[list[str]]
+    sentences: Sentences
     lines: list[int]  # the line of the block on which each starts, from 0
-    newlines: list[int]  # line ends in inline output: before the first sentence, and after each
+    newlines: Ints  # line ends in inline output: before the first sentence, and after each
     chunks: list[list[Chunk]] | None = None  # for raw text
     table: Table | None = None  # for column input
+
+    def word_lists(self) -> list[list[str]]:
+        """Each sentence's words."""
+        return list(self.sentences.split(self.sentences.words()))
 
     def written_as(self) -> Iterator[Sequence[Sequence[Token]]]:
         """Each sentence's tokens, grouped by the spaces between them."""
         if self.chunks is None:
-            return ([[Token(word, (word,))] for word in words] for words in self.sentences)
+            return ([[Token(word, (word,))] for word in words] for words in self.word_lists())
         return ([chunk.tokens for chunk in chunks] for chunks in self.chunks)
 
     def spans(self) -> Iterator[list[tuple[int, int]]]:
@@ -43,11 +55,9 @@ class Passage(NamedTuple):
 
 def from_tokens(block: Block) -> Passage:
     """A sentence a line, split at spaces and tabs only."""
-    plain = block._replace(text=block.text.replace("\t", " ").replace("\r", " "))
-    rows = [line.split(" ") for line in plain.lines()]
-    rows = [words if all(words) else list(filter(None, words)) for words in rows]
-    lines = [number for number, words in enumerate(rows) if words]
-    return Passage(block, list(filter(None, rows)), lines, _newlines(lines, len(rows)))
+    text = block.text.replace("\t", " ").replace("\r", " ").replace(BOM, "").removesuffix("\n")
+    sentences, lines = split_at_spaces(text)
+    return Passage(block, sentences, lines.tolist(), _newlines(lines, text.count("\n") + 1))
 
 
 def from_text(block: Block, tokeniser: Tokeniser, wrapped: bool = False) -> Passage:
@@ -61,16 +71,16 @@ def from_text(block: Block, tokeniser: Tokeniser, wrapped: bool = False) -> Pass
             chunks.append(sentence)
             lines.append(line)
             output_lines.append(output_line)
-    sentences = [list(chain.from_iterable([c.words for c in sentence])) for sentence in chunks]
+    sentences = Sentences.of(chain.from_iterable(map(_WORDS, sentence)) for sentence in chunks)
     return Passage(block, sentences, lines, _newlines(output_lines, len(units)), chunks)
 
 
 def from_table(table: Table) -> Passage:
     """CoNLL-U, or any other file with a token a line."""
-    words = table.column(table.layout.word)
-    sentences = [words[start:end] for start, end in table.sentences]
-    lines = [table.row_lines[start] for start, _ in table.sentences]
-    return Passage(table.block, sentences, lines, [0] + [1] * len(lines), table=table)
+    sentences = Sentences.flat(table.column(table.layout.word), table.bounds)
+    lines = [table.row_lines[start] for start in table.bounds[:-1]]
+    newlines = _newlines(range(len(lines)), len(lines))
+    return Passage(table.block, sentences, lines, newlines, table=table)
 
 
 def _paragraphs(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
@@ -85,5 +95,7 @@ def _paragraphs(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
             start = number + 1
 
 
-def _newlines(lines: list[int], total: int) -> list[int]:
-    return [later - line for line, later in zip([0, *lines], [*lines, total], strict=True)]
+def _newlines(lines: Ints | Sequence[int], total: int) -> Ints:
+    stops = np.zeros(len(lines) + 2, np.intp)
+    stops[1:-1], stops[-1] = lines, total
+    return stops[1:] - stops[:-1]

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
 
 from hmm_cli.errors import HmmError, quote
 from hmm_cli.text.atoms import is_closer, is_final
@@ -39,7 +38,7 @@ class Table:
         self._ends = [0]
         parsers = {CONLLU: self._parse_conllu, COLUMNS: self._parse_columns}
         parsers.get(layout.format, self._parse_inline)()
-        self.sentences = list(pairwise(sorted({*self._ends, len(self.rows)})))  # as row ranges
+        self.bounds = sorted({*self._ends, len(self.rows)})  # of the sentences, among the rows
 
     def column(self, column: int) -> list[str]:
         """One field of every row."""

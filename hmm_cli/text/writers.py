@@ -3,12 +3,11 @@
 import json
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import accumulate, pairwise
-from typing import Any
+from json.encoder import encode_basestring
 
 import numpy as np
 
-from hmm_cli.arrays import Floats, Ints
+from hmm_cli.arrays import Floats, Ints, Strings
 from hmm_cli.model.base import Model
 from hmm_cli.model.trellis import Trellis
 from hmm_cli.text.layout import CONLLU, CONLLU_COLUMNS, UNTAGGED, join_fields
@@ -16,7 +15,6 @@ from hmm_cli.text.passage import Passage
 from hmm_cli.text.table import Table
 
 DECIMALS = 4  # of a probability
-_to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 class Writer:
@@ -25,8 +23,9 @@ class Writer:
     def __init__(self, model: Model, tagset: str | None, confidence: bool, keep_tags: bool) -> None:
         self._confidence, self._keep_tags = confidence, keep_tags
         self._tags = model.tags(tagset)
-        names, self._tag_of_state = np.unique(_objects(self._tags), return_inverse=True)
-        self._quoted_names = _objects(list(map(_to_json, names)))
+        self._tag_array = _objects(self._tags)
+        names, self._tag_of_state = np.unique(self._tag_array, return_inverse=True)
+        self._quoted_names = _objects(list(map(encode_basestring, names)))
         # CoNLL-U has a column for each tag set, so it gets them all unless one was asked for.
         self._conllu_columns = {
             CONLLU_COLUMNS[name]: tags
@@ -36,13 +35,13 @@ class Writer:
 
     def inline(self, passage: Passage, trellis: Trellis) -> str:
         """`Dogs/NOUN bark/VERB`, a line out for each line in."""
-        before, *after = passage.newlines
-        endings = ["\n" * count or " " for count in after]
-        return "\n" * before + self._joined(passage, trellis, "/", " ", endings)
+        before, after = passage.newlines[0], passage.newlines[1:]
+        endings = np.where(after, after.astype(object) * _objects(["\n"]), " ")
+        return "\n" * int(before) + self._joined(trellis, "/", " ", endings)
 
     def conll(self, passage: Passage, trellis: Trellis) -> str:
         """A word and its tag on each line, and a blank line after each sentence."""
-        return self._joined(passage, trellis, "\t", "\n", ["\n\n"] * len(passage.sentences))
+        return self._joined(trellis, "\t", "\n", "\n\n")
 
     def jsonl(self, passage: Passage, trellis: Trellis) -> str:
         """An object for each sentence."""
@@ -53,13 +52,14 @@ class Writer:
         if self._confidence:
             columns["confidence"] = self._confidences(trellis)
             columns["alternatives"] = self._alternatives(trellis)
-        bounds = list(pairwise([0, *accumulate(map(len, passage.sentences))]))
-        fields = [[f'{{"words": {_to_json(words)}' for words in passage.sentences]]
+        sentences = passage.sentences
+        quoted = sentences._replace(spellings=list(map(encode_basestring, sentences.spellings)))
+        fields = [[f'{{"words": [{", ".join(words)}]' for words in sentences.split(quoted.words())]]
         for name, values in columns.items():
-            fields.append([f', "{name}": [{", ".join(values[a:b])}]' for a, b in bounds])
+            fields.append([f', "{name}": [{", ".join(each)}]' for each in sentences.split(values)])
         if passage.chunks is not None:
-            fields.append([f', "spans": {_to_json(spans)}' for spans in passage.spans()])
-        return "".join(_weave(*fields, ["}\n"] * len(bounds)))
+            fields.append([f', "spans": {json.dumps(spans, check_circular=False)}' for spans in passage.spans()])
+        return "".join(_weave(*fields, ["}\n"] * len(passage.lines)))
 
     def conllu(self, passage: Passage, trellis: Trellis) -> str:
         """New CoNLL-U, for input that was not."""
@@ -124,21 +124,19 @@ class Writer:
             ending = "\r" * table.lines[line].endswith("\r")
             table.lines[line] = join_fields(row, layout.separator) + ending
 
-    def _joined(
-        self, passage: Passage, trellis: Trellis, inside: str, between: str, endings: list[str]
-    ) -> str:
-        """Words and tags. Each tag comes with the separators around it, to join fewer pieces."""
-        words = trellis.words
+    def _joined(self, trellis: Trellis, inside: str, between: str, endings: Strings | str) -> str:
+        """Words and tags. What follows a word comes ready-made, so that there is less to join."""
+        tags = inside + self._tag_array
+        columns = [trellis.sentences.words()]
         if self._confidence:
-            tags = _per_word([f"{inside}{tag}{inside}" for tag in self._tags], trellis.states)
-            columns = [words, tags, self._confidences(trellis), [between] * len(words)]
+            columns.append((tags + inside)[trellis.states].tolist())
+            labels, choices = _all_decimals(), _rounded(trellis.confidence(self._tag_of_state))
+            followed = _all_decimals(between)
         else:
-            tags = _per_word([f"{inside}{tag}{between}" for tag in self._tags], trellis.states)
-            columns = [words, tags]
-        last = columns[-1]
-        for end, ending in zip(accumulate(map(len, passage.sentences)), endings, strict=True):
-            last[end - 1] = last[end - 1][:-1] + ending
-        return "".join(_weave(*columns))
+            labels, choices, followed = tags, trellis.states, tags + between
+        pieces, last = followed[choices], trellis.sentences.bounds[1:] - 1
+        pieces[last] = labels[choices[last]] + endings
+        return "".join(_weave(*columns, pieces.tolist()))
 
     def _confidences(self, trellis: Trellis) -> list[str]:
         return _decimals(trellis.confidence(self._tag_of_state))
@@ -158,7 +156,7 @@ class Writer:
         return text.split("\n")[:-1]
 
 
-def _objects(strings: Sequence[str]) -> "np.typing.NDArray[Any]":
+def _objects(strings: Sequence[str]) -> Strings:
     return np.array(strings, dtype=object)
 
 
@@ -176,13 +174,17 @@ def _weave(*columns: Sequence[str]) -> list[str]:
 
 
 def _decimals(probabilities: Floats) -> list[str]:
-    written: list[str] = _all_decimals()[np.rint(probabilities * 10**DECIMALS).astype(int)].tolist()
+    written: list[str] = _all_decimals()[_rounded(probabilities)].tolist()
     return written
 
 
+def _rounded(probabilities: Floats) -> Ints:
+    return np.rint(probabilities * 10**DECIMALS).astype(np.intp)
+
+
 @cache
-def _all_decimals() -> "np.typing.NDArray[Any]":
-    return _objects([f"{n / 10**DECIMALS:.{DECIMALS}f}" for n in range(10**DECIMALS + 1)])
+def _all_decimals(ending: str = "") -> Strings:
+    return _objects([f"{n / 10**DECIMALS:.{DECIMALS}f}{ending}" for n in range(10**DECIMALS + 1)])
 
 
 def _with_note(misc: str, note: str) -> str:

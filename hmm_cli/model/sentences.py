@@ -1,0 +1,42 @@
+"""A block of sentences, held flat so that nothing is done once per sentence in Python."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from hmm_cli.arrays import Ints
+
+
+class Sentences(NamedTuple):
+    """Word i is `spellings[picks[i]]`. A reader that spots repeats spares their look-ups."""
+
+    spellings: list[str]
+    picks: Ints
+    bounds: Ints  # sentence i is words bounds[i] to bounds[i + 1]
+
+    @classmethod
+    def of(cls, sentences: Iterable[Iterable[str]]) -> "Sentences":
+        """From each sentence's words."""
+        words: list[str] = []
+        bounds = [0]
+        for sentence in sentences:
+            words += sentence
+            bounds.append(len(words))
+        return cls.flat(words, bounds)
+
+    @classmethod
+    def flat(cls, words: list[str], bounds: Sequence[int]) -> "Sentences":
+        """From all the words, and where the sentences start and end."""
+        return cls(words, np.arange(len(words)), np.array(bounds))
+
+    def words(self, places: Ints | slice = slice(None)) -> list[str]:
+        """The words at some places, or all of them."""
+        spellings = np.fromiter(self.spellings, object, len(self.spellings))
+        words: list[str] = spellings[self.picks[places]].tolist()
+        return words
+
+    def split(self, values: list[str]) -> Iterator[list[str]]:
+        """Deal out a value for each word, sentence by sentence."""
+        return (values[start:end] for start, end in pairwise(self.bounds.tolist()))

@@ -1,0 +1,53 @@
+"""Splits text at spaces without making a string for every token.
+
+Most tokens repeat an earlier one. Making and looking up a Python string for each would take as
+long as decoding them, so repeats are spotted first, by comparing their bytes as numbers.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hmm_cli.arrays import Ints, ranges
+from hmm_cli.model.sentences import Sentences
+
+_SPACE, _NEWLINE = b" \n"
+_COMPARED = 16  # bytes, as two numbers; a token this long is simply never taken for a repeat
+_FIRST_BYTES = np.array([256 ** min(n, 8) - 1 for n in range(_COMPARED + 1)], np.uint64)
+_NEXT_BYTES = np.array([256 ** max(n - 8, 0) - 1 for n in range(_COMPARED + 1)], np.uint64)
+_SCATTER = np.uint64(0x9E3779B97F4A7C15)  # multiplying by it stirs every bit into the top ones
+
+
+def split_at_spaces(text: str) -> tuple[Sentences, Ints]:
+    """The words of each line that has any, and those lines' numbers from 0."""
+    raw = np.frombuffer(f"\n{text}\n{' ' * _COMPARED}".encode(errors="surrogatepass"), np.uint8)
+    is_newline = raw == _NEWLINE
+    is_gap = is_newline | (raw == _SPACE)
+    edges = (is_gap[1:] != is_gap[:-1]).nonzero()[0] + 1
+    starts, sizes = edges[::2], edges[1::2] - edges[::2]
+
+    twins = _twins(raw, starts, sizes)
+    is_own = twins == np.arange(len(twins))
+    (own,) = is_own.nonzero()
+    spelt = raw[ranges(starts[own], sizes[own] + 1)].tobytes().decode(errors="surrogatepass")
+    spellings = spelt.replace("\n", " ").split(" ")[:-1]
+
+    bounds = starts.searchsorted(is_newline.nonzero()[0])
+    (lines,) = (bounds[1:] > bounds[:-1]).nonzero()
+    bounds = np.concatenate((bounds[lines], bounds[-1:]))
+    return Sentences(spellings, is_own.cumsum().take(twins) - 1, bounds), lines
+
+
+def _twins(raw: NDArray[np.uint8], starts: Ints, sizes: Ints) -> Ints:
+    """For each token, a token spelt the same that is its own twin: perhaps itself."""
+    eight_bytes = np.ndarray(len(raw) - 7, "<u8", raw, strides=(1,))  # from each place on
+    head = eight_bytes[starts] & _FIRST_BYTES.take(sizes, mode="clip")
+    tail = eight_bytes[starts + 8] & _NEXT_BYTES.take(sizes, mode="clip")
+
+    # Tokens spelt alike fall in the same slot. One gets it, and the rest compare themselves to it.
+    bits = len(starts).bit_length() + 1
+    slots = ((head + tail) * _SCATTER >> np.uint64(64 - bits)).astype(np.intp)
+    tokens, holder = np.arange(len(starts)), np.empty(1 << bits, np.intp)
+    holder[slots] = tokens
+    rivals = holder.take(slots)
+    same = (head.take(rivals) == head) & (tail.take(rivals) == tail) & (sizes < _COMPARED)
+    return np.where(same, rivals, tokens)
