@@ -19,7 +19,7 @@ from hmm_cli.text.table import Table, whole_sentences
 from hmm_cli.text.writers import Writer
 
 BULK_CHARACTERS = 8000  # a block this big was not typed, nor sent a line at a time
-SOLO_BLOCKS = 4  # this many are done before starting workers is worth its cost
+SOLO_CHARACTERS = 500_000  # this much bulk is tagged before workers are worth starting
 
 
 class Task(NamedTuple):
@@ -72,12 +72,13 @@ class Pipeline:
         """Run tasks in order. Workers are started only once the input has proved large."""
         jobs, bulk = jobs or _available_cores(), 0
         for task in tasks:
-            if jobs > 1 and bulk >= SOLO_BLOCKS:
+            if jobs > 1 and bulk >= SOLO_CHARACTERS:
                 from hmm_cli.parallel import run_in_parallel
 
                 return run_in_parallel(self.run, chain([task], tasks), write, jobs)
             write(self.run(task))
-            bulk += len(task.block.text) >= BULK_CHARACTERS
+            if len(task.block.text) >= BULK_CHARACTERS:
+                bulk += len(task.block.text)
 
     def run(self, task: Task) -> bytes:
         """Tag a block."""

@@ -46,6 +46,9 @@ def main() -> None:
     """Run the command line, in a process that is ours to tune."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # we multiply no matrices: spare the threads
     gc.set_threshold(1_000_000)  # models and blocks are many objects, and have no cycles to find
+    # Freeing one large block teaches glibc to keep freed memory, and not fetch it again for each
+    # block of text, which costs a tenth of the time.
+    bytes(30_000_000)
     try:
         app(prog_name="hmm")
     finally:

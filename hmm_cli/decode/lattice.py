@@ -17,9 +17,9 @@ import numpy as np
 from hmm_cli.arrays import Floats, Ints, ranges
 
 # Arcs are built in batches of about this many, which fit the processor's cache.
-BATCH_ARCS = 1 << 15
+BATCH_ARCS = 1 << 14
 # An ordinary block's batches are kept between sweeps. The rest are rebuilt, to bound memory.
-KEPT_BATCHES = 64
+KEPT_BATCHES = 100
 
 
 class Arcs(NamedTuple):

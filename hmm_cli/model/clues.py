@@ -12,11 +12,13 @@ _PIECES = [
     *((f"last {n}", itemgetter(slice(-n, None))) for n in (1, 2, 3, 4, 5)),
     *((f"first {n}", itemgetter(slice(n))) for n in (1, 2, 3, 4)),
     # In a language that stacks suffixes, the telling one is seldom the last.
-    *(("holds", itemgetter(slice(-n - 3, -n))) for n in (2, 3, 4, 5, 6)),
+    *(("holds", itemgetter(slice(-n - 3, -n))) for n in (3, 4, 5, 6)),
 ]
+SHORTEST = {"holds": 3}  # a piece cut short by the start of the word is not learnt
+_LENGTHS = [f" {n}" for n in range(6)]
 _PARTS = re.compile("[- ']")
-_NO_PARTS = ("", "", "", "")
-_PART_CLUES = ("first part", "last part", "first part is", "last part is")
+_NO_PARTS = ("", "")
+_PART_CLUES = ("first part", "last part")
 
 
 class Clues:
@@ -34,11 +36,10 @@ class Clues:
     def __call__(self, words: Sequence[str], shapes: Sequence[str]) -> Iterator[Column]:
         known, usual = self._words, self._usual
         lower = list(map(str.lower, words))
-        yield "any", ["word"] * len(words)
         yield "shape", shapes
         yield "starts with", map(category, map(itemgetter(0), words))
         sizes = zip(shapes, map(len, lower), strict=True)
-        yield "shape, length", [f"{shape[:2]} {'0123456'[n] if n < 6 else 6}" for shape, n in sizes]
+        yield "shape, length", [shape[:2] + (_LENGTHS[n] if n < 6 else " 6+") for shape, n in sizes]
         for kind, piece in _PIECES:
             yield kind, map(piece, lower)
         for n in (1, 2, 3, 4):
@@ -66,9 +67,8 @@ class Clues:
         return f"none, here {shape[:2]}", ""
 
     def _parts(self, word: str) -> tuple[str, ...]:
-        """The ends of a compound, or of a word with spaces in it, and their usual states."""
+        """The usual states of the ends of a compound, or of a word with spaces in it."""
         first, *rest = _PARTS.split(word)
         if not rest:
             return _NO_PARTS
-        ends = first, rest[-1]
-        return *ends, *(self._usual(end) if end in self._words else "unknown" for end in ends)
+        return tuple(self._usual(e) if e in self._words else "unknown" for e in (first, rest[-1]))

@@ -8,7 +8,7 @@ import numpy as np
 
 from hmm_cli.arrays import Floats, Ints
 from hmm_cli.model.base import Model
-from hmm_cli.model.clues import Clues, Column
+from hmm_cli.model.clues import SHORTEST, Clues, Column
 from hmm_cli.model.forms import shape
 
 WEIGHT_UNIT = 0.01  # weights are whole numbers of these: short in the file, exact when added
@@ -19,6 +19,7 @@ RARE = 20  # words seen at most this often are the examples, being most like uns
 EPOCHS, BATCH, RATE = 3, 256, 0.3
 CAUTION = 1.0  # AdaGrad's starting sum of squares: a clue seen once gets only a small weight
 SMALLEST_WEIGHT = 0.12  # dropping smaller ones costs no accuracy
+MAX_WEIGHTS = 60_000  # the largest; more would slow every start
 MAX_PARAMETERS = 25_000_000  # 200 MB while fitting; only very large tag sets lose clues to it
 
 Weights = dict[str, dict[str, dict[str, int]]]  # kind of clue -> its value -> state -> weight
@@ -66,7 +67,9 @@ def fit_spelling(words: Mapping[str, Mapping[str, int]], states: Sequence[str]) 
         rows.setdefault(kind, {})[value] = row
     weights = _descend(_rows_of(columns, rows).reshape(-1, len(rare)).T, shares, len(clues))
 
-    kept = (np.abs(weights) >= SMALLEST_WEIGHT).nonzero()
+    sizes = np.abs(weights)
+    surplus = np.sort(sizes[sizes >= SMALLEST_WEIGHT])[:-MAX_WEIGHTS]
+    kept = (sizes > surplus.max(initial=SMALLEST_WEIGHT)).nonzero()
     units = np.rint(weights[kept] / WEIGHT_UNIT).astype(int)
     fitted: Weights = {}
     for row, column, weight in zip(kept[0].tolist(), kept[1].tolist(), units.tolist(), strict=True):
@@ -78,7 +81,7 @@ def fit_spelling(words: Mapping[str, Mapping[str, int]], states: Sequence[str]) 
 def _commonest(columns: Iterable[Column], limit: int) -> list[tuple[str, str]]:
     frequency: Counter[tuple[str, str]] = Counter()
     for kind, values in columns:
-        frequency.update(zip(repeat(kind), filter(None, values)))
+        frequency.update(zip(repeat(kind), (v for v in values if len(v) >= SHORTEST.get(kind, 1))))
     return sorted(frequency, key=frequency.__getitem__, reverse=True)[:limit]
 
 

@@ -12,7 +12,7 @@ from hmm_cli.errors import HmmError
 
 STDIN = "-"
 BOM = "\ufeff"
-BLOCK_BYTES = 1 << 17  # about 25,000 words: enough to spread numpy's overhead thin
+BLOCK_BYTES = 1 << 19  # about 100,000 words: the more, the more repeats there are to spot
 MAX_CHARACTERS = 10_000_000  # in a line, a paragraph or a sentence
 
 _BARE_RETURNS = re.compile(r"(?<!\r)\r++(?!\n)")
