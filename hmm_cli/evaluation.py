@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from hmm_cli.errors import HmmError
-from hmm_cli.model.base import JOINER, Model
+from hmm_cli.model.base import Model
 from hmm_cli.model.sentences import Sentences
 from hmm_cli.model.vocabulary import Vocabulary
 from hmm_cli.tagger import in_blocks
@@ -17,35 +17,26 @@ from hmm_cli.training import fit
 NO_PATH = "(no path)"  # what is predicted for each word of a sentence that the model rules out
 CONFUSIONS, EXAMPLES = 10, 3
 
+Outcome = tuple[str, str, str, bool]  # a word, its gold tag, ours, and whether the model knows it
+
 
 class Scores:
     """Running totals over one or more test sets."""
 
     def __init__(self) -> None:
-        self._outcomes: Counter[tuple[str, str, str, bool]] = Counter()  # word, gold, ours, known
+        self._outcomes: Counter[Outcome] = Counter()
         self._baseline = self._sentences = self._no_path = 0
 
     def add(self, model: Model, gold: Corpus) -> float:
         """Tag a corpus and count the outcomes. Returns its accuracy."""
         tags = _comparable_tags(model, gold)
         commonest = _most_frequent_tag(model, tags)
-        vocabulary = Vocabulary(model, {})
-        expected = (sentence.tags for sentence in gold.sentences)
-        outcomes: Counter[tuple[str, Any, str, bool]] = Counter()
-        for block in in_blocks(sentence.words for sentence in gold.sentences):
-            trellis = vocabulary.decode(Sentences.of(block))
-            dead_ends = trellis.dead_ends()
-            ours, known = (
-                map(tags.__getitem__, trellis.states.tolist()),
-                iter(trellis.known.tolist()),
-            )
-            for number, words in enumerate(block):
-                found = zip(words, next(expected), ours, known, strict=False)
-                if number in dead_ends:
-                    found = ((word, tag, NO_PATH, k) for word, tag, _, k in found)  # type: ignore[assignment]
-                outcomes.update(found)
-            self._no_path += len(dead_ends)
-        outcomes = Counter({key: n for key, n in outcomes.items() if key[1] is not None})
+        outcomes: Counter[Outcome] = Counter()
+        for sentence, (states, known) in zip(gold.sentences, _decoded(model, gold), strict=True):
+            ours = [tags[state] for state in states] or [NO_PATH] * len(known)
+            found = zip(sentence.words, sentence.tags, ours, known, strict=True)
+            outcomes.update((word, tag, our, seen) for word, tag, our, seen in found if tag)
+            self._no_path += not states
         self._sentences += len(gold.sentences)
         self._baseline += sum(
             n for (word, tag, *_), n in outcomes.items() if commonest(word) == tag
@@ -128,6 +119,17 @@ def column_for(model: Model, options: CorpusOptions) -> CorpusOptions:
     return options._replace(usual_column=next(iter(model.tagsets)))
 
 
+def _decoded(model: Model, corpus: Corpus) -> Iterator[tuple[list[int], list[bool]]]:
+    """Each sentence's states, or none if it has no path, and which of its words are known."""
+    vocabulary = Vocabulary(model, {})
+    for block in in_blocks(sentence.words for sentence in corpus.sentences):
+        trellis = vocabulary.decode(Sentences.of(block))
+        dead_ends, split = trellis.dead_ends(), trellis.sentences.split
+        found = zip(split(trellis.states.tolist()), split(trellis.known.tolist()), strict=True)
+        for number, (states, known) in enumerate(found):
+            yield [] if number in dead_ends else states, known
+
+
 def _split(corpus: Corpus, folds: int) -> Iterator[tuple[Corpus, Corpus]]:
     """Unbroken stretches: shuffling would put a document's names on both sides, and flatter."""
     sentences = corpus.sentences
@@ -154,7 +156,7 @@ def _check_tagset(model: Model, gold: Corpus) -> None:
         raise HmmError(
             f"the gold tags are from another tag set: the model lacks "
             f"{foreign.total() / counts.total():.0%} of them ({theirs}), and has "
-            f"{' '.join(sorted(ours)[:5])} ({JOINER.join(model.tagsets)}). "
+            f"{' '.join(sorted(ours)[:5])} ({', '.join(model.tagsets)}). "
             "Use another --tag-column or --model"
         )
 

@@ -23,7 +23,7 @@ SOLO_CHARACTERS = 500_000  # this much bulk is tagged before workers are worth s
 
 
 class Task(NamedTuple):
-    """A block of whole sentences, and how to read it: "text", "paragraphs", "tokens" or a layout."""
+    """A block of whole sentences, to be read as "text", "paragraphs", "tokens" or a layout."""
 
     block: Block
     form: str | Layout
@@ -111,7 +111,7 @@ class Pipeline:
         """Column input is rewritten in place unless some other format was asked for."""
         writer = self._writer
         if table and self._output in (None, table.layout.output_name()):
-            return writer.rewrite
+            return lambda _, trellis: writer.rewrite(table, trellis)
         formats = {"conll": writer.conll, "conllu": writer.conllu, "jsonl": writer.jsonl}
         return formats.get(self._output or "", writer.inline)
 

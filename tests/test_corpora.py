@@ -34,9 +34,9 @@ def rows(template, start="", end="\n"):
     )
 
 
-def sheet(delimiter, *top, row=lambda s, i, word, tag: [word, tag], gap=("", "")):
+def sheet(delimiter, *top, row=lambda s, i, word, tag: [word, tag], gap=("", ""), **style):
     text = io.StringIO()
-    writer = csv.writer(text, delimiter=delimiter)
+    writer = csv.writer(text, delimiter=delimiter, **style)
     writer.writerows(top)
     for s, sentence in enumerate(CORPUS, 1):
         writer.writerows(row(s, i, *pair) for i, pair in enumerate(sentence))
@@ -83,11 +83,15 @@ LAYOUTS = {
     "penn": rows("[ {w}/{t} ]\n", start="==========\n").replace("3/4", r"3\/4"),
     "csv": sheet(",", ["Word", "POS"]),
     "csv, no header": sheet(","),
+    "every field quoted": sheet(",", ["word", "tag"], quoting=csv.QUOTE_ALL),
     "excel tsv": sheet("\t", ["token", "tag"]),
     "titled": sheet(";", ["Field notes", ""], ["", ""], ["TOKEN", "Part of speech"]),
     "sentence ids": sheet(
         ",", ["sent_id", "word", "upos"], row=lambda s, i, w, t: [s, w, t], gap=None
     ),
+    "sentence ids, and empty rows anywhere": sheet(
+        ",", ["sent_id", "word", "upos"], row=lambda s, i, w, t: [f"{s}.0", w, t], gap=None
+    ).replace("NOUN\r\n", "NOUN\r\n,,\r\n"),
     "unnamed ids": sheet("\t", row=lambda s, i, w, t: [s, w, t], gap=None),
     "ids on first rows": sheet(
         ",",
@@ -138,7 +142,10 @@ def test_options_settle_what_cannot_be_guessed():
     two = write("two", rows("{w}\t{t}\t{t}_FINE"))
     assert "column 2 ('NOUN', ...) or 3" in failure("train", two)
     assert pairs(two, tag_column="2") == CORPUS
-    assert pairs(write("c", rows("{t}~{l}~{w}")), separator="~", word_column=3) == CORPUS
+    assert (
+        pairs(write("c", rows("{t}~O~{w}")), separator="~", word_column=3, tag_column="1")
+        == CORPUS
+    )
     assert pairs(write("c", rows("{w}  {t}")), separator=" ") == CORPUS
     assert pairs(write("c", inline("~")), separator="~") == CORPUS
 

@@ -108,11 +108,14 @@ def test_results_do_not_depend_on_blocks_or_caches(monkeypatch):
 
 def test_an_ascii_terminal_gets_ascii_tables_and_utf8_data():
     ascii_only = {"env": os.environ | {"PYTHONIOENCODING": "ascii"}}
-    assert spawn("tag", **ascii_only).communicate("a café".encode()) == ("a/DET café/NOUN\n".encode(), b"")
+    assert spawn("tag", **ascii_only).communicate("a café".encode()) == (
+        "a/DET café/NOUN\n".encode(),
+        b"",
+    )
     table, error = spawn("explain", "--steps", **ascii_only).communicate("the café".encode())
     assert not error
     assert "caf\\xe9" in table.decode("ascii")
-    assert "<- start" in table.decode("ascii")
+    assert "end -> NOUN|NN -> DET|DT -> start" in table.decode("ascii")
 
 
 def test_help_does_not_wait_for_numpy():

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmm_cli.arrays import Floats, Ints
+from hmm_cli.arrays import Floats, Ints, sums
 from hmm_cli.decode.lattice import Lattice
 
 
@@ -65,8 +65,8 @@ def posteriors(lattice: Lattice) -> Floats:
     log_through[lattice.anchor_cells] = 0.0
     log_peak = np.full(len(lattice.widths), -np.inf)
     np.maximum.at(log_peak, token, log_through)
-    through = np.exp(log_through - log_peak[token])
-    return through / np.bincount(token, through)[token]
+    through: Floats = np.exp(log_through - log_peak[token])
+    return through / sums(token, through).take(token)
 
 
 def log_total(lattice: Lattice) -> float:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from hmm_cli.explain.report import Report, report
+from hmm_cli.explain.parts import Report
+from hmm_cli.explain.report import report
 from hmm_cli.explain.rival import Rival, why_not
 from hmm_cli.explain.story import Story
 
@@ -17,19 +18,19 @@ class Explanation:
     def __init__(
         self, story: Story, question: str | None = None, steps: bool = False, log: bool = False
     ) -> None:
-        self.story, self._steps, self._log = story, steps, log
+        self.story, self.steps, self.log = story, steps, log
         self.words, self.tags, self.log_prob = story.words, story.tags, story.log_prob
         self.rival: Rival | None = why_not(story, question) if question else None
 
     def report(self) -> Report:
         """The headings, paragraphs and tables that every written format shows."""
-        return report(self.story, self.rival, self._steps, self._log)
+        return report(self.story, self.rival, self.steps, self.log)
 
     def to_dict(self) -> dict[str, Any]:
         """What `explain --to json` prints."""
         from hmm_cli.explain.data import as_data
 
-        return as_data(self.story, self.rival, self._steps)
+        return as_data(self.story, self.rival, self.steps)
 
     def to_markdown(self) -> str:
         """GitHub-flavoured Markdown."""
@@ -59,6 +60,6 @@ def render(explanations: Sequence[Explanation], form: str, caption: str = "") ->
     from hmm_cli.explain import markup, svg
 
     if form == "svg":
-        return svg.drawing([(e.story, e.rival, e._log) for e in explanations], caption)
+        return svg.drawing([(e.story, e.rival, e.log) for e in explanations], caption)
     parts = [part for each in explanations for part in each.report()] + [caption] * bool(caption)
     return markup.latex(parts) if form == "latex" else markup.markdown(parts)

@@ -1,4 +1,4 @@
-"""What a written report is made of, whatever format it ends up in. All its strings are plain text."""
+"""What a written report is made of, in any format. All its strings are plain text."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias

@@ -1,12 +1,13 @@
 """Tells a story in headings, paragraphs and tables."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from hmm_cli.errors import HmmError, visible
 from hmm_cli.explain.numbers import percentage, probability, score
 from hmm_cli.explain.parts import BEST, Heading, Report, Strong, Table
 from hmm_cli.explain.rival import Rival, differing_factors
-from hmm_cli.explain.story import Arc, Row, Story
+from hmm_cli.explain.story import Arc, Cell, Row, Story
 from hmm_cli.explain.workings import Workings, workings
 
 MAX_PRODUCTS = 20_000  # shown by --steps: some hundreds of pages
@@ -18,7 +19,7 @@ def report(story: Story, rival: Rival | None, steps: bool, log: bool) -> Report:
     parts: Report = [
         Heading("Trellis" + " (natural logarithms)" * log),
         _grid(story, log),
-        f"{BEST} is on the best path; ← is the backpointer.",
+        f"{BEST} is on the best path. Each cell's backpointer names the state it came from.",
         *(
             f"Words {run.start + 1} to {run.stop} are a run of rare or unknown words: "
             "the model is guessing there."
@@ -66,22 +67,21 @@ def _grid(story: Story, log: bool) -> Table:
     for position, row in enumerate(story.rows):
         label = [str(position + 1), visible(row.word), _mark(row, position in guessed)]
         confidence = percentage(row.confidence)
-        cells = {}
-        for cell in row.cells:
-            value, previous = score(cell.log_prob, log), f"← {visible(cell.previous) or 'start'}"
-            cells[cell.state] = _marked(f"{value}\n{previous}", cell.on_path)
+        cells = {
+            cell.state: _marked(f"{score(cell.log_prob, log)}\n← {_previous(cell)}", cell.on_path)
+            for cell in row.cells
+        }
         tag = f"{visible(story.tags[position])}\n{confidence}"
         word = "\n".join(filter(None, label[1:]))
         grid.append([label[0], word, *(cells.get(state, "") for state in states), tag])
 
         ranked = sorted(row.cells, key=lambda cell: (not cell.on_path, -cell.log_prob))
-        for i, cell in enumerate(ranked):
-            left = [label[0], word if len(ranked) == 1 else label[1]] if i == 0 else ["", ""]
-            if i == 1:
-                left[1] = label[2]
-            value, previous = cells[cell.state].split("\n")
-            value = Strong(value) if cell.on_path else value
-            listing.append([*left, visible(cell.state), value, previous, confidence * cell.on_path])
+        # The word goes beside its first cell, and its mark beside the second if there is one.
+        beside = [(label[0], word)] if len(ranked) == 1 else [label[:2], ("", label[2])]
+        for cell, left in zip_longest(ranked, beside):
+            value = _marked(score(cell.log_prob, log), cell.on_path)
+            rest = [visible(cell.state), value, _previous(cell), confidence * cell.on_path]
+            listing.append([*(left or ("", "")), *rest])
     narrower = Table(["#", "word", "state", "score", "from", "P(tag)"], listing, "nttntn")
     headers = ["#", "word", *map(visible, states), "tag"]
     return Table(headers, grid, "nt" + "n" * len(states) + "n", narrower)
@@ -100,7 +100,7 @@ def _steps(story: Story, formula: str, log: bool) -> Report:
         rows = [
             [
                 visible(arc.state) or "end",
-                visible(arc.previous) or "start",
+                _previous(arc),
                 _marked(_product(story, arc, log), (arc.previous, arc.state) in winners),
             ]
             for arc in arcs
@@ -182,6 +182,10 @@ def _place(story: Story, position: int) -> list[str]:
     if position == len(story.words):
         return ["", "(end)"]
     return [str(position + 1), visible(story.words[position])]
+
+
+def _previous(step: Cell | Arc) -> str:
+    return visible(step.previous) or "start"
 
 
 def _mark(row: Row, in_run: bool) -> str:

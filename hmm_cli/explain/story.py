@@ -65,7 +65,9 @@ class Story:
     ) -> None:
         check_length(len(words))
         self.model, self.vocabulary, self.words, self.tagset = model, vocabulary, words, tagset
-        self._trellis = trellis = vocabulary.decode(Sentences.of([words]), pins).require_paths(model)
+        self._trellis = trellis = vocabulary.decode(Sentences.of([words]), pins).require_paths(
+            model
+        )
         lattice, decoding = trellis.lattice, trellis.decoding
         names = [*model.states, BOUNDARY]
         self._state = [names[state] for state in trellis.cells.state]

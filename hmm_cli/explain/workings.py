@@ -86,7 +86,7 @@ class LexicalisedWorkings(Workings):
 
     legend = (
         "A smoothed share is (count + d × backoff) / (total + d): as if d more cases had been "
-        "seen, shared out as they are for the tags alone. Rare words use the counts of their shape.",
+        "seen, shared out as they are for the tags alone. Rare words use their shape's counts.",
         "Transition: the smoothed share of this state after the previous word in its state.",
         "Emission: (times the word had this state + its spelling's guess) / times the state "
         "occurred, × the smoothed share of the previous state before this word / its backoff, "
@@ -104,7 +104,7 @@ class LexicalisedWorkings(Workings):
         counts = model.counts(word_form, first=not position)
         label = f"Counted as {word_form}" if word_class(row.word) else "In the corpus"
         if counts != model.entries.get(word_form, {}):
-            label += f", with {word_form.lower()} as it starts the sentence"
+            label += ", pooled with its lower-case form as it starts the sentence"
         lines = [f"{label}: {_listed(counts) or 'never seen'}."]
         if row.familiarity != "known":
             lines += self._clues(word_form, [cell.state for cell in row.cells])

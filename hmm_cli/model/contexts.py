@@ -72,7 +72,7 @@ class Contexts:
         self._maybe_pair = np.zeros(_FILTER_MASK + 1, bool)
 
     def rows(self, words: Sequence[str], shapes: Sequence[str], owners: Ints, states: Ints) -> Ints:
-        """The row for each of some words' states: the word's, else its shape's, else the state's."""
+        """Each candidate's row: its word's, else its shape's, else its bare state's."""
         keys = [*words, *map(shape_key, shapes)]
         numbers = list(map(self._keys.get, keys, repeat(0)))
         if _UNMET in numbers:

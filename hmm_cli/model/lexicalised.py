@@ -61,7 +61,7 @@ class LexicalisedModel(Model):
 
     def _plausible(self, counts: Floats, allowed: Mapping[int, Restriction]) -> Bools:
         """Which states stay in the trellis. The rest have emission 0, so decoding stays exact."""
-        strength = counts / counts.max(axis=1, keepdims=True)
+        strength: Floats = counts / counts.max(axis=1, keepdims=True)
         for word, tags in allowed.items():
             strength[word] = 0
             for tag in map(list, tags):  # every allowed tag keeps its best state
@@ -90,4 +90,5 @@ class LexicalisedModel(Model):
 
 def _pick(table: Floats, rows: Ints, columns: Ints) -> Floats:
     """`table[rows, columns]`, at twice the speed."""
-    return table.take(rows * table.shape[1] + columns)
+    places: Ints = rows * table.shape[1] + columns
+    return table.take(places)

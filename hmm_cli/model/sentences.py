@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from hmm_cli.arrays import Ints
+
+Value = TypeVar("Value")
 
 
 class Sentences(NamedTuple):
@@ -37,6 +39,6 @@ class Sentences(NamedTuple):
         words: list[str] = spellings[self.picks[places]].tolist()
         return words
 
-    def split(self, values: list[str]) -> Iterator[list[str]]:
+    def split(self, values: list[Value]) -> Iterator[list[Value]]:
         """Deal out a value for each word, sentence by sentence."""
         return (values[start:end] for start, end in pairwise(self.bounds.tolist()))

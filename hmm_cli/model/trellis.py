@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from hmm_cli.arrays import Bools, Floats, Ints
+from hmm_cli.arrays import Bools, Floats, Ints, sums
 from hmm_cli.decode.lattice import Lattice
 from hmm_cli.decode.viterbi import posteriors, viterbi
 from hmm_cli.errors import HmmError, quote
@@ -43,14 +43,14 @@ class Trellis:
     def confidence(self, tag_of_state: Ints) -> Floats:
         """The probability of each word's chosen tag, summed over the states that have it."""
         words, tags, probabilities = self._word_cells(tag_of_state)
-        return np.bincount(words, probabilities * (tags == tag_of_state[self.states][words]))
+        return sums(words, probabilities * (tags == tag_of_state[self.states][words]))
 
     def alternatives(self, tag_of_state: Ints) -> tuple[Ints, Ints, Floats]:
         """Each word's possible tags, likeliest first, as (word, tag, probability) columns."""
         words, tags, probabilities = self._word_cells(tag_of_state)
         keys, merged = np.unique(words * len(tag_of_state) + tags, return_inverse=True)
         words, tags = np.divmod(keys, len(tag_of_state))
-        probabilities = np.bincount(merged, probabilities)
+        probabilities = sums(merged, probabilities)
         order = np.lexsort((-probabilities, words))
         return words[order], tags[order], probabilities[order]
 

@@ -73,7 +73,7 @@ class Vocabulary:
             offsets = self._offsets.take(numbers)
             widths = self._offsets[1:].take(numbers) - offsets
             places = ranges(offsets, widths)
-            cells = Candidates(*[column.take(places) for column in self._table])
+            cells = Candidates._make(column.take(places) for column in self._table)
             known = self._known.take(word_numbers)
         model = self._model
 
@@ -122,7 +122,7 @@ class Vocabulary:
             allowed = {i: tags for i, tags in enumerate(restrictions) if tags}
         widths, candidates = self._model.candidates(words, first, allowed)
         used = int(self._offsets[self._words])
-        self._table = Candidates(*map(_extend, self._table, repeat(used), candidates))
+        self._table = Candidates._make(map(_extend, self._table, repeat(used), candidates))
         self._offsets = _extend(self._offsets, self._words + 1, used + widths.cumsum())
         self._known = _extend(self._known, self._words, list(map(self._model.knows, words)))
         listed, entries = self._lexicon, self._model.entries

@@ -104,6 +104,7 @@ def through_blank_line(block: Block) -> int:
 
 def _read_bytes(path: str) -> Iterator[bytes]:
     """Whatever bytes are ready, again and again, and then an empty read."""
+    read: Callable[[int], bytes]
     with ExitStack() as files:
         if path.lower().endswith(".gz"):
             import gzip

@@ -58,10 +58,8 @@ def read_corpus(
         sentences += found
     tags = {tag for sentence in sentences for tag in sentence.tags if tag}
     if miscased := _miscased(tags):
-        sentences = [
-            s._replace(tags=[tag.upper() if tag in miscased else tag for tag in s.tags])  # type: ignore[union-attr]
-            for s in sentences
-        ]
+        mended = {tag: tag.upper() for tag in miscased}
+        sentences = [s._replace(tags=[t and mended.get(t, t) for t in s.tags]) for s in sentences]
     names = (options.tag_column or "").split(",")
     tagsets = names if names[0] in CONLLU_COLUMNS else [tagset_name(tags - miscased)]
     return Corpus(sentences, tagsets, layouts)

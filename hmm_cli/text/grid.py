@@ -99,9 +99,9 @@ class Grid:
             if column > self.word and self._is_numeric(column) and found:
                 break  # a head, and the dependency labels that follow it
             other = column not in (self.word, self.index, *self.ids)
-            if other and self._may_hold_tags(column):
-                if all(self.column(column) != self.column(earlier) for earlier in found):
-                    found.append(column)
+            is_copy = any(self.column(column) == self.column(earlier) for earlier in found)
+            if other and not is_copy and self._may_hold_tags(column):
+                found.append(column)
         return [c for c in found if share(self.values(c), _CHUNK_LABEL.fullmatch) < 1] or found
 
     def skip_foreign_header(self, tag_column: int) -> None:
@@ -109,9 +109,10 @@ class Grid:
         first, *rest = self.column(tag_column) or [""]
         styles = {(tag.isupper(), tag.islower()) for tag in rest if tag.upper() != tag.lower()}
         is_new = first.upper() not in {*map(str.upper, rest), *UNIVERSAL_TAGS}
-        if not self.header and len(rest) >= PREAMBLE_LINES and len(styles) == 1 and is_new:
-            if first.upper() != first.lower() and (first.isupper(), first.islower()) not in styles:
-                self._start_after(self._numbers[0], header=True)
+        has_case = first.upper() != first.lower()
+        is_odd = has_case and len(styles) == 1 and (first.isupper(), first.islower()) not in styles
+        if not self.header and len(rest) >= PREAMBLE_LINES and is_new and is_odd:
+            self._start_after(self._numbers[0], header=True)
 
     def layout(self, tag_column: int) -> Layout:
         """The layout, once the tag column is chosen."""
@@ -133,6 +134,7 @@ class Grid:
             self.preamble,
             self.index,
             self.ids,
+            any(map(self._is_headed_sentence, self.ids)),
             frozenset(self.values(tag_column)),
             unbroken=not broken,
         )
@@ -168,14 +170,17 @@ class Grid:
         ]
         steps = list(pairwise(numbers))
         orderly = all(b == a + 1 or b <= 1 for a, b in steps[1:]) or len(steps) > 50
-        return orderly and (not steps or share(steps, lambda step: step[1] == step[0] + 1) >= 0.5)
+        rising = share(steps, lambda step: step[1] == step[0] + 1) >= 0.5
+        return orderly and (rising or numbers == [1])
 
     def _repeats(self, column: int) -> bool:
         return share(pairwise(self.column(column)), lambda pair: pair[1] in ("", pair[0])) >= 0.5
 
+    def _is_headed_sentence(self, column: int) -> bool:
+        return column < len(self.header) and _heading(self.header[column]).startswith("sent")
+
     def _names_sentences(self, column: int) -> bool:
-        heading = _heading(self.header[column]) if column < len(self.header) else ""
-        if heading.startswith("sent"):
+        if self._is_headed_sentence(column):
             return True
         return column < self.word and self._repeats(column) and not self._looks_tagged(column)
 

@@ -37,8 +37,9 @@ class Layout(NamedTuple):
     most: int = 2  # fields that it may fill
     header: tuple[str, ...] = ()
     preamble: int = 0  # lines of title and header
-    index: int | None = None  # a column that numbers the words of a sentence
+    numbers: int | None = None  # a column that numbers the words of a sentence
     ids: tuple[int, ...] = ()  # columns that name the sentence, or something larger
+    named_sentences: bool = False  # a header says that one of those names it
     seen_tags: frozenset[str] = frozenset()  # in the sample: they tell `# SYM` from `# remark`
     line_ends: str = "any"  # which lines end an inline sentence: "any", "blank" or "rule" (====)
     unbroken: bool = False  # nothing but punctuation shows where sentences end
@@ -102,4 +103,4 @@ def filled(fields: list[str]) -> int:
 def _field_pattern(separator: str) -> re.Pattern[str]:
     end = re.escape(separator)
     inside = '[^"\t]' if separator == "\t" else '[^"]'  # in `"<tab>"`, a quote is tagged as a quote
-    return re.compile(f' *+"((?:{inside}|"")++)" *+{end}|([^{end}]*+){end}')
+    return re.compile(f' *+"((?:{inside}|"")*+)" *+{end}|([^{end}]*+){end}')

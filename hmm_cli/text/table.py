@@ -84,6 +84,8 @@ class Table:
             fields = split_fields(line, layout.separator)
             if self.block.line + number <= layout.preamble or self._is_comment(line, fields):
                 continue
+            if not any(fields) and layout.named_sentences:
+                continue
             if not any(fields) or "-DOCSTART-" in fields or tuple(fields) == layout.header:
                 self._end_sentence(number + 1)
             elif MARKUP.fullmatch(markup := line.strip()):
@@ -96,7 +98,8 @@ class Table:
                 raise self._bad_row(number, f"expected {expected} columns, found {filled(fields)}")
             else:
                 fields += [""] * (width - len(fields))
-                if layout.index is not None and self._skip_non_word(fields[layout.index], fields):
+                index = "" if layout.numbers is None else fields[layout.numbers]
+                if index and self._skip_non_word(index, fields):
                     continue
                 if not fields[layout.word]:
                     if any(fields[column] for column in layout.tags):
@@ -104,10 +107,8 @@ class Table:
                     self._end_sentence(number + 1)  # an empty row, but for its number
                     continue
                 # A spreadsheet may name a sentence on its first row only.
-                previous, ids = (
-                    ids,
-                    [fields[c] or id for c, id in zip(layout.ids, ids, strict=True)],
-                )
+                previous = ids
+                ids = [fields[c] or above for c, above in zip(layout.ids, previous, strict=True)]
                 if self.rows and (ids != previous or self._follows_end(fields)):
                     self._end_sentence(number)
                 self.rows.append(fields)
@@ -132,8 +133,8 @@ class Table:
     def _follows_end(self, fields: list[str]) -> bool:
         """Whether a row starts a sentence although no line before it says so."""
         layout, previous = self.layout, self.rows[-1]
-        if layout.index is not None and fields[layout.index] in ("0", "1"):
-            return previous[layout.index] != "0" or fields[layout.index] == "0"
+        if layout.numbers is not None and fields[layout.numbers] in ("0", "1"):
+            return previous[layout.numbers] != "0" or fields[layout.numbers] == "0"
         if not layout.unbroken:
             return False
         word, last = fields[layout.word], previous[layout.word]
@@ -175,7 +176,8 @@ def whole_sentences(blocks: Iterable[Block], layout: Layout) -> Iterator[Block]:
     def complete(block: Block) -> int:
         if layout.format == INLINE and layout.line_ends == "any":
             return len(block.text)
-        if layout.line_ends != "rule" and (end := through_blank_line(block)):
+        blank_ends = layout.line_ends != "rule" and not layout.named_sentences
+        if blank_ends and (end := through_blank_line(block)):
             return end
         lines = Table(block, layout).complete
         return min(sum(map(len, block.text.split("\n")[:lines])) + lines, len(block.text))

@@ -30,7 +30,7 @@ class Opening(IntEnum):
     LOWER_CASE = 1
     POSSIBLE = 2
     LIKELY = 3  # a capitalised word that the corpus rarely has in mid-sentence
-    IMPOSSIBLY_CLEAR = 4  # what it would take to end a sentence with no punctuation
+    UNREACHABLE = 4  # no chunk has it: it is needed where no sentence can end
 
 
 class Token(NamedTuple):
@@ -176,12 +176,12 @@ class Tokeniser:
 
     def _needs(self, words: Sequence[str]) -> Opening:
         if words[-1][-1].isalnum():
-            return Opening.IMPOSSIBLY_CLEAR
+            return Opening.UNREACHABLE
         last = next((w for w in words[::-1] if w not in _QUOTES and not is_closer(w)), " ")
         if last in ("...", "…") or (last.endswith(".") and not is_final(last)):
             return Opening.LIKELY  # an ellipsis or an abbreviation
         if not is_final(last):
-            return Opening.IMPOSSIBLY_CLEAR
+            return Opening.UNREACHABLE
         # After a word that the model does not know, a full stop may be an abbreviation's.
         if words[-1] == "." and (len(words) == 1 or self._knows(words[-2])):
             return Opening.LOWER_CASE

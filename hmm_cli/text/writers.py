@@ -58,7 +58,7 @@ class Writer:
         for name, values in columns.items():
             fields.append([f', "{name}": [{", ".join(each)}]' for each in sentences.split(values)])
         if passage.chunks is not None:
-            fields.append([f', "spans": {json.dumps(spans, check_circular=False)}' for spans in passage.spans()])
+            fields.append([f', "spans": {json.dumps(spans)}' for spans in passage.spans()])
         return "".join(_weave(*fields, ["}\n"] * len(passage.lines)))
 
     def conllu(self, passage: Passage, trellis: Trellis) -> str:
@@ -86,10 +86,8 @@ class Writer:
             out.append("\n")
         return "".join(out)
 
-    def rewrite(self, passage: Passage, trellis: Trellis) -> str:
+    def rewrite(self, table: Table, trellis: Trellis) -> str:
         """Column input, unchanged but for its tags."""
-        table = passage.table
-        assert table is not None
         layout = table.layout
         for column, tags in self.columns(table).items():
             for row, tag in zip(table.rows, _per_word(tags, trellis.states), strict=True):
@@ -179,7 +177,8 @@ def _decimals(probabilities: Floats) -> list[str]:
 
 
 def _rounded(probabilities: Floats) -> Ints:
-    return np.rint(probabilities * 10**DECIMALS).astype(np.intp)
+    steps: Floats = np.rint(probabilities * 10**DECIMALS)
+    return steps.astype(np.intp)
 
 
 @cache
