@@ -60,7 +60,7 @@ def raw_text_scores(training_path, gold_path):
     """Tag a treebank's paragraphs or, if it marks none, its sentences, each on a line."""
     gold = gold_path.read_text(encoding="utf-8")
     paragraphs = re.split(r"(?m)^# new(?:par|doc)" if "# newpar" in gold else "\n\n", gold)
-    text = "\n".join(" ".join(re.findall(r"(?m)^# text = (.*)", each)) for each in paragraphs)
+    text = "\n".join(" ".join(re.findall(r"(?m)^# text = ?(.*)", each)) for each in paragraphs)
     tagger = Tagger(fit(read_corpus([str(training_path)], CorpusOptions())))
     output = Pipeline(tagger, "conllu", False, False).run(Task(Block(text, "text"), "text"))
     return official_scores(gold_path, output.decode())

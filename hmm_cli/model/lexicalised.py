@@ -18,7 +18,7 @@ from hmm_cli.model.spelling import Speller
 # Chosen on the dev sets of six treebanks, and saved in each model.
 SETTINGS = {
     "backoff": 5,  # imaginary counts for each different neighbour that a context has had
-    "pair_prior": 0.5,  # added to a pair's count and to its expected count
+    "pair_prior": 1,  # added to a pair's count and to its expected count
     "candidate_ratio": 300,  # a state this many times less likely than a word's best is ruled out
     "max_candidates": 10,  # bounds the arcs between two unknown words, whatever the tag set
 }

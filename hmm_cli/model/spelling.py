@@ -16,8 +16,8 @@ MAX_WEIGHT = 30_000  # in those units: it fits 16 bits
 
 # Chosen on the dev sets of six treebanks.
 RARE = 20  # words seen at most this often are the examples, being most like unseen words
-EPOCHS, BATCH, RATE = 3, 256, 0.3
-CAUTION = 1.0  # AdaGrad's starting sum of squares: a clue seen once gets only a small weight
+EPOCHS, BATCH, RATE = 3, 256, 0.2
+CAUTION = 0.1  # AdaGrad's starting sum of squares: a tiny error takes only a small step
 SMALLEST_WEIGHT = 0.12  # dropping smaller ones costs no accuracy
 MAX_WEIGHTS = 60_000  # the largest; more would slow every start
 MAX_PARAMETERS = 25_000_000  # 200 MB while fitting; only very large tag sets lose clues to it
