@@ -1,4 +1,4 @@
-"""Array types, and the one idiom for ragged rows that the whole package uses."""
+"""Array types, and the few idioms that the whole package uses."""
 
 from typing import Any, TypeAlias
 
@@ -10,12 +10,26 @@ Floats: TypeAlias = NDArray[np.floating]
 Bools: TypeAlias = NDArray[np.bool_]
 Strings: TypeAlias = NDArray[Any]  # of Python objects
 
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # 2 ** 64 / the golden ratio
 
-def ranges(starts: Ints, lengths: Ints) -> Ints:
-    """Join many ranges end to end: starts [7, 2] and lengths [3, 2] give [7, 8, 9, 2, 3]."""
-    shifts: Ints = (starts + lengths - lengths.cumsum()).repeat(lengths)
-    shifts += np.arange(len(shifts))
-    return shifts
+
+def ranges(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
+    """Join many ranges end to end, and say which one each number is from.
+
+    Starts [7, 2] and lengths [3, 2] give [7, 8, 9, 2, 3] and [0, 0, 0, 1, 1].
+    """
+    ends = lengths.cumsum()
+    owners = np.bincount(ends, minlength=1).cumsum()[:-1]  # twice as fast as np.repeat
+    numbers: Ints = (starts + lengths - ends).take(owners)
+    numbers += np.arange(len(numbers))
+    return numbers, owners
+
+
+def scatter(keys: NDArray[np.integer], bits: int) -> Ints:
+    """Hash 64-bit keys to slots of a table. Multiplying stirs every bit into the top ones."""
+    stirred = keys.view(np.uint64) * _GOLDEN
+    stirred >>= np.uint64(64 - bits)
+    return stirred.view(np.intp)
 
 
 def sums(groups: Ints, values: Floats) -> Floats:

@@ -143,8 +143,7 @@ def test_options_settle_what_cannot_be_guessed():
     assert "column 2 ('NOUN', ...) or 3" in failure("train", two)
     assert pairs(two, tag_column="2") == CORPUS
     assert (
-        pairs(write("c", rows("{t}~O~{w}")), separator="~", word_column=3, tag_column="1")
-        == CORPUS
+        pairs(write("c", rows("{t}~O~{w}")), separator="~", word_column=3, tag_column="1") == CORPUS
     )
     assert pairs(write("c", rows("{w}  {t}")), separator=" ") == CORPUS
     assert pairs(write("c", inline("~")), separator="~") == CORPUS

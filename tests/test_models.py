@@ -8,11 +8,15 @@ from collections import Counter
 from itertools import pairwise
 from string import ascii_lowercase
 
+import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from hmm_cli import HmmError, train
 from hmm_cli.model import counts
 from hmm_cli.model.file import BUNDLED, dumps
+from hmm_cli.model.pairs import PairTable
 from tests.conftest import SAMPLE, pairs
 
 
@@ -110,3 +114,14 @@ def test_the_bundled_model_is_small_and_holds_nothing_private():
     assert BUNDLED.stat().st_size <= 4_000_000
     assert json.loads(text)["tagsets"] == ["upos", "xpos"]
     assert not re.findall(r"\w@\w|://|www\.|\w\.(?:com|org|net)\b|\d{3}[-.]\d{4}", text)
+
+
+@given(st.dictionaries(st.tuples(st.integers(0, 40), st.integers(0, 40)), st.integers(1, 9)))
+def test_the_pair_table_agrees_with_a_dictionary(stored):
+    table = PairTable(len(stored))
+    for (first, second), value in stored.items():
+        table.insert(np.array([first]), np.array([second]), np.array([value]))
+    first, second = np.divmod(np.arange(41 * 41), 41)
+    totals = np.ones(len(first), np.float32)
+    table.add_to(totals, first, second)
+    assert totals.tolist() == [1 + stored.get(pair, 0) for pair in zip(first, second, strict=True)]

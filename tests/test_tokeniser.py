@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hmm_cli import Tagger, train
+from hmm_cli.text.spaces import split_at_spaces
 from tests.conftest import DOGS, SAMPLE, conllu, hmm, objects, output, pairs
 
 
@@ -82,3 +83,12 @@ def test_a_very_long_token_is_cut_in_linear_time(english, unit):
     text = unit * 50_000 + "/@"
     (tagged,) = english.tag_text(text)
     assert "".join(word for word, _ in tagged) == text
+
+
+@given(st.lists(st.sampled_from(["a", "é", " ", "\n", "\ud800", "abcdefg", "h" * 8, "\t"])))
+def test_spotting_repeats_changes_no_word(pieces):
+    text = "".join(pieces)
+    lines = [list(filter(None, line.split(" "))) for line in text.split("\n")]
+    sentences, numbers = split_at_spaces(text)
+    assert list(sentences.split(sentences.words())) == list(filter(None, lines))
+    assert numbers.tolist() == [number for number, words in enumerate(lines) if words]

@@ -17,9 +17,9 @@ import numpy as np
 from hmm_cli.arrays import Floats, Ints, ranges
 
 # Arcs are built in batches of about this many, which fit the processor's cache.
-BATCH_ARCS = 1 << 14
+BATCH_ARCS = 1 << 16
 # An ordinary block's batches are kept between sweeps. The rest are rebuilt, to bound memory.
-KEPT_BATCHES = 100
+KEPT_BATCHES = 25
 
 
 class Arcs(NamedTuple):
@@ -78,10 +78,10 @@ class Lattice:
     def _build(self, start: int, stop: int) -> Arcs:
         tokens = self.by_depth[start:stop]
         previous = tokens - 1
-        widths = self.widths[tokens]
-        fan_in = self.widths[previous].repeat(widths)
-        target = ranges(self.first_cell[tokens], widths).repeat(fan_in)
-        source = ranges(self.first_cell[previous].repeat(widths), fan_in)
+        cells, token = ranges(self.first_cell.take(tokens), self.widths.take(tokens))
+        fan_in = self.widths.take(previous).take(token)
+        source, cell = ranges(self.first_cell.take(previous).take(token), fan_in)
+        target = cells.take(cell)
         log_weight = self._log_weights(source, target)
 
         first, last = self.depth_bounds.searchsorted((start + 1, stop))

@@ -33,7 +33,8 @@ def sweep(lattice: Lattice, combine: np.ufunc, backward: bool = False) -> Floats
         arcs = lattice.arcs(batch)
         previous, cell = (arcs.source, arcs.target)[::direction]
         for step in arcs.steps[::direction]:
-            combine.at(log_score, cell[step], log_score[previous[step]] + arcs.log_weight[step])
+            log_product = log_score.take(previous[step]) + arcs.log_weight[step]
+            combine.at(log_score, cell[step], log_product)
     return log_score
 
 
@@ -45,7 +46,7 @@ def viterbi(lattice: Lattice) -> Decoding:
     backpointer = np.full(lattice.cells, len(log_best))
     for source, target, log_weight, _ in map(lattice.arcs, lattice.batches):
         (winners,) = (log_best.take(source) + log_weight == log_best.take(target)).nonzero()
-        np.minimum.at(backpointer, target[winners], source[winners])
+        np.minimum.at(backpointer, target.take(winners), source.take(winners))
     backpointer -= lattice.cells * (backpointer >= lattice.cells)  # from a twin to its anchor
 
     # Each run ends at an anchor, whose cell is certain. Follow the backpointers from there.

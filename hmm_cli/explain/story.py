@@ -131,8 +131,7 @@ class Story:
         return "rare" if counted and sum(self.model.entry(word).values()) <= RARE else "known"
 
     def _arcs(self, positions: Ints, sources: Ints, targets: Ints) -> list[Arc]:
-        arcs = self._trellis.cells, sources, targets
-        transitions, emissions = self.model.log_transition(*arcs), self.model.log_emission(*arcs)
+        transitions, emissions = self.model.log_factors(self._trellis.cells, sources, targets)
         columns = (each.tolist() for each in (positions, sources, targets, transitions, emissions))
         return [
             Arc(position, self._state[a], self._state[b], self._log_prob[a], transition, emission)

@@ -101,7 +101,7 @@ class LexicalisedWorkings(Workings):
 
     def about(self, position: int) -> list[str]:
         model, row, word_form = self._model, self._story.rows[position], self._forms[position]
-        counts = model.counts(word_form, first=not position)
+        counts = self._counts(position)
         label = f"Counted as {word_form}" if word_class(row.word) else "In the corpus"
         if counts != model.entries.get(word_form, {}):
             label += ", pooled with its lower-case form as it starts the sentence"
@@ -120,9 +120,9 @@ class LexicalisedWorkings(Workings):
         return self._smoothed(counts, arc.state, self._model.contexts.overall[index[arc.state]], 1)
 
     def emission(self, arc: Arc) -> str:
-        model, state, word_form = self._model, arc.state, self._forms[arc.position]
+        model, state = self._model, arc.state
         index, settings = model.state_index, model.settings
-        count = model.counts(word_form, first=not arc.position).get(state, 0)
+        count = self._counts(arc.position).get(state, 0)
         guess = self._guesses[arc.position, index[state]]
         text = f"({count} + {number(guess)}) / {self._document['states'][state]}"
         key = self._context(arc.position, state)
@@ -142,13 +142,16 @@ class LexicalisedWorkings(Workings):
         model, word_form = self._model, self._forms[position]
         counts = model.state_given_word([word_form], [shape(word_form)], not position)[0]
         ratio, limit = counts.max() / counts[list(states)].max(), model.settings["candidate_ratio"]
-        seen = _listed(model.counts(word_form, not position)) or "never seen"
+        seen = _listed(self._counts(position)) or "never seen"
         cut = f"{model.settings['max_candidates']} likeliest states"
         return (
             f"from the word's counts ({seen}) and spelling it is {number(round(ratio, 1))} times "
             f"less likely than {model.states[counts.argmax()]}, and only the "
             f"{f'states within {limit} times' if ratio > limit else cut} enter the trellis"
         )
+
+    def _counts(self, position: int) -> Mapping[str, float]:
+        return self._model.counts([self._forms[position]], first=not position)[0]
 
     def _context(self, position: int, state: str) -> str:
         """The word or shape whose counts the model uses here. Empty: the bare state's."""

@@ -27,7 +27,7 @@ class Candidates(NamedTuple):
 
     state: Ints
     log_emission: Floats  # the part of the emission that does not depend on the previous word
-    context: Ints  # a row in the model's own tables, for the parts that do
+    context: Ints  # a place in the model's own tables, for the parts that do
 
 
 class Model(ABC):
@@ -55,12 +55,14 @@ class Model(ABC):
         """
 
     @abstractmethod
-    def log_transition(self, cells: Candidates, previous: Ints, current: Ints) -> Floats:
-        """The transition factor of arcs between some of these cells."""
+    def log_factors(
+        self, cells: Candidates, previous: Ints, current: Ints
+    ) -> tuple[Floats, Floats]:
+        """The transition and the emission of arcs between some of these cells."""
 
-    @abstractmethod
-    def log_emission(self, cells: Candidates, previous: Ints, current: Ints) -> Floats:
-        """The emission factor of the same arcs."""
+    def edge(self) -> Candidates:
+        """The one candidate of the boundary between sentences."""
+        return Candidates(np.array([self.boundary]), np.zeros(1), np.zeros(1, np.intp))
 
     def entry(self, text: str) -> Mapping[str, float]:
         """What the file says of a word, however its accents and apostrophes were typed."""

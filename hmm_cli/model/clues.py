@@ -14,6 +14,8 @@ _PIECES = [
     # In a language that stacks suffixes, the telling one is seldom the last.
     *(("holds", itemgetter(slice(-n - 3, -n))) for n in (3, 4, 5, 6)),
 ]
+_STEMS = [(itemgetter(slice(-n)), itemgetter(slice(-n, None))) for n in (1, 2, 3, 4)]
+_ENDINGS = [(itemgetter(slice(n, None)), itemgetter(slice(n))) for n in (1, 2, 3)]
 SHORTEST = {"holds": 3}  # a piece cut short by the start of the word is not learnt
 _LENGTHS = [f" {n}" for n in range(6)]
 _PARTS = re.compile("[- ']")
@@ -32,6 +34,7 @@ class Clues:
             return max(sorted(words[word]), key=words[word].__getitem__)
 
         self._usual = usual_state
+        self._in_any_case = set(map(str.lower, words))  # most new words are ruled out by this alone
 
     def __call__(self, words: Sequence[str], shapes: Sequence[str]) -> Iterator[Column]:
         known, usual = self._words, self._usual
@@ -42,17 +45,21 @@ class Clues:
         yield "shape, length", [shape[:2] + (_LENGTHS[n] if n < 6 else " 6+") for shape, n in sizes]
         for kind, piece in _PIECES:
             yield kind, map(piece, lower)
-        for n in (1, 2, 3, 4):
-            stems = zip(lower, map(itemgetter(slice(-n)), lower), strict=True)
+        for stem, cut in _STEMS:
             yield (
                 "known stem",
-                [f"{usual(s)} + {w[-n:]}" if s in known and s[1:] else "" for w, s in stems],
+                [
+                    f"{usual(s)} + {cut(w)}" if (s := stem(w)) in known and s[1:] else ""
+                    for w in lower
+                ],
             )
-        for n in (1, 2, 3):
-            stems = zip(lower, map(itemgetter(slice(n, None)), lower), strict=True)
+        for ending, cut in _ENDINGS:
             yield (
                 "known ending",
-                [f"{w[:n]} + {usual(s)}" if s in known and s[2:] else "" for w, s in stems],
+                [
+                    f"{cut(w)} + {usual(s)}" if (s := ending(w)) in known and s[2:] else ""
+                    for w in lower
+                ],
             )
         cases = map(self._other_case, words, lower, shapes)
         yield from zip(("other case", "other case mostly"), zip(*cases, strict=True), strict=True)
@@ -60,7 +67,7 @@ class Clues:
         yield from zip(_PART_CLUES, zip(*parts, strict=True), strict=True)
 
     def _other_case(self, word: str, lower: str, shape: str) -> tuple[str, str]:
-        for other in (lower, word.capitalize(), word.upper()):
+        for other in (lower, word.capitalize(), word.upper()) if lower in self._in_any_case else ():
             if other != word and other in self._words:
                 states = " ".join(sorted(self._words[other]))
                 return f"{states}, here {shape[:2]}", f"{self._usual(other)}, here {shape[0]}"

@@ -11,7 +11,7 @@ from hmm_cli.errors import HmmError
 from hmm_cli.model.base import BOUNDARY, MAX_STATES, Document
 from hmm_cli.model.contexts import shape_key
 from hmm_cli.model.forms import form, shape
-from hmm_cli.model.lexicalised import SETTINGS
+from hmm_cli.model.lexicalised import COARSE_SETTINGS, COARSE_STATES, SETTINGS
 from hmm_cli.model.spelling import fit_spelling
 
 SHAPE_RARE = 10  # words seen at most this often teach what is usual around their shape
@@ -110,7 +110,9 @@ class CountedCorpus:
         pair = lower[here], self.states[here], self.states[here + 1], lower[here + 1]
         return {
             "kind": "lexicalised",
-            "settings": dict(SETTINGS),
+            "settings": dict(
+                COARSE_SETTINGS if len(self.state_names) <= COARSE_STATES else SETTINGS
+            ),
             **common,
             "after": after,
             "before": before,

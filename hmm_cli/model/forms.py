@@ -13,6 +13,7 @@ PRIVATE_DIGITS = 5  # a telephone extension or a postcode has this many; a year 
 _EMAIL = re.compile(r"[\w.\"']@\w")
 _URL = re.compile(r"://|www\.|\w\.(?:com|org|net|edu|gov|mil|info|biz|co\.\w\w)\b|\.[a-z]{2,3}/")
 _DIGIT = re.compile(r"\d")
+_LONG_NUMBER = re.compile(rf"(?:\D*+\d){{{PRIVATE_DIGITS}}}")
 _SHAPE_LETTERS = {"Lu": "X", "Lt": "X", "L": "x", "M": "x", "N": "d"}
 
 
@@ -40,8 +41,7 @@ def word_class(text: str) -> str | None:
         return EMAIL
     if _URL.search(text.lower()):
         return URL
-    masked, digits = _DIGIT.subn(ANY_DIGIT, text)
-    return masked if digits >= PRIVATE_DIGITS else None
+    return _DIGIT.sub(ANY_DIGIT, text) if _LONG_NUMBER.match(text) else None
 
 
 def form(text: str) -> str:
@@ -51,6 +51,8 @@ def form(text: str) -> str:
 
 def shape(text: str) -> str:
     """A word's kinds of character, with runs collapsed: `Falcon900` is `Xxd`, `3.50` is `d.d`."""
+    if text.isascii() and text.isalpha() and text.islower():  # most words
+        return "x"
     return _collapse(text[:40].translate(_SHAPES))  # cut, so that the cache holds no giants
 
 

@@ -22,6 +22,8 @@ SETTINGS = {
     "candidate_ratio": 300,  # a state this many times less likely than a word's best is ruled out
     "max_candidates": 10,  # bounds the arcs between two unknown words, whatever the tag set
 }
+# A coarse tag set does not split a word's odds so finely, and is as accurate with fewer candidates.
+COARSE_STATES, COARSE_SETTINGS = 20, SETTINGS | {"candidate_ratio": 150, "max_candidates": 6}
 
 
 class LexicalisedModel(Model):
@@ -35,17 +37,18 @@ class LexicalisedModel(Model):
         self.speller = Speller(self)
         self.contexts = Contexts(self)
 
-    def counts(self, word_form: str, first: bool) -> Mapping[str, float]:
-        """A word's states in the corpus. A first word may owe its capital to its place alone."""
-        counts: Mapping[str, float] = self.entries.get(word_form, {})
-        if first and (lower := word_form.lower()) != word_form and lower in self.entries:
-            return Counter(counts) + Counter(self.entries[lower])
+    def counts(self, forms: Sequence[str], first: bool) -> list[Mapping[str, float]]:
+        """Each word's states in the corpus. A first word may owe its capital to its place alone."""
+        entries, none = self.entries, dict[str, float]()
+        counts = [entries.get(each, none) for each in forms]
+        for i, each in enumerate(forms if first else ()):
+            if (lower := each.lower()) != each and lower in entries:
+                counts[i] = Counter(counts[i]) + Counter(entries[lower])
         return counts
 
     def state_given_word(self, forms: Sequence[str], shapes: Sequence[str], first: bool) -> Floats:
         """P(t | w) × (C(w) + 1): the word's counts, and one more shared out by its spelling."""
-        counts = self.matrix([self.counts(each, first) for each in forms])[:, :-1]
-        return counts + self.speller.guess(forms, shapes)
+        return self.matrix(self.counts(forms, first))[:, :-1] + self.speller.guess(forms, shapes)
 
     def candidates(
         self, words: Sequence[str], first: bool, allowed: Mapping[int, Restriction]
@@ -56,8 +59,12 @@ class LexicalisedModel(Model):
         owners, states = self._plausible(counts, allowed).nonzero()
         # P(w) × P(t | w) / P(t), with P(w) = (C(w) + 1) / N, comes down to this.
         log_emission = np.log(counts[owners, states] / self.occurrences[states])
-        rows = self.contexts.rows(list(map(str.lower, forms)), shapes, owners, states)
-        return np.bincount(owners), Candidates(states, log_emission, rows)
+        places = self.contexts.places(list(map(str.lower, forms)), shapes, owners, states)
+        return np.bincount(owners), Candidates(states, log_emission.astype(np.float32), places)
+
+    def edge(self) -> Candidates:
+        state = np.array([self.boundary])
+        return Candidates(state, np.zeros(1, np.float32), state * self.contexts.width)
 
     def _plausible(self, counts: Floats, allowed: Mapping[int, Restriction]) -> Bools:
         """Which states stay in the trellis. The rest have emission 0, so decoding stays exact."""
@@ -74,21 +81,16 @@ class LexicalisedModel(Model):
             strength[crowded[:, None], surplus] = 0
         return strength > 0
 
-    def log_transition(self, cells: Candidates, previous: Ints, current: Ints) -> Floats:
-        return _pick(
-            self.contexts.log_next, cells.context.take(previous), cells.state.take(current)
+    def log_factors(
+        self, cells: Candidates, previous: Ints, current: Ints
+    ) -> tuple[Floats, Floats]:
+        tables, left, right = (
+            self.contexts,
+            cells.context.take(previous),
+            cells.context.take(current),
         )
-
-    def log_emission(self, cells: Candidates, previous: Ints, current: Ints) -> Floats:
-        context = cells.context.take(current)
-        log_emission = cells.log_emission.take(current)
-        log_emission += _pick(self.contexts.log_previous, context, cells.state.take(previous))
-        arcs, log_boost = self.contexts.log_pair_boost(cells.context.take(previous), context)
-        log_emission[arcs] += log_boost
-        return log_emission
-
-
-def _pick(table: Floats, rows: Ints, columns: Ints) -> Floats:
-    """`table[rows, columns]`, at twice the speed."""
-    places: Ints = rows * table.shape[1] + columns
-    return table.take(places)
+        log_transition = tables.log_next.take(left + cells.state.take(current))
+        log_emission = tables.log_previous.take(right + cells.state.take(previous))
+        log_emission += cells.log_emission.take(current)
+        tables.log_pair_boost.add_to(log_emission, left, right)
+        return log_transition, log_emission

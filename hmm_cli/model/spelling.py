@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import count, repeat
+from itertools import chain, count, repeat
 
 import numpy as np
 
@@ -107,10 +107,8 @@ def _descend(rows: Ints, shares: Floats, clues: int) -> Floats:
 
 def _rows_of(columns: Iterable[Column], rows: Rows) -> Ints:
     """The row of every word's every clue, column after column."""
-    found: list[int] = []
-    for kind, values in columns:
-        found += map(rows.get(kind, {}).get, values, repeat(0))
-    return np.fromiter(found, np.intp, len(found))
+    found = (map(rows.get(kind, {}).get, values, repeat(0)) for kind, values in columns)
+    return np.fromiter(chain.from_iterable(found), np.intp)
 
 
 def _softmax(scores: Floats) -> Floats:

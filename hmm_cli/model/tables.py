@@ -29,11 +29,11 @@ class TableModel(Model):
         _, states = live.nonzero()
         return live.sum(axis=1), Candidates(states, log(emissions[live]), states)
 
-    def log_transition(self, cells: Candidates, previous: Ints, current: Ints) -> Floats:
-        return self.log_transitions[cells.state[previous], cells.state[current]]
-
-    def log_emission(self, cells: Candidates, previous: Ints, current: Ints) -> Floats:
-        return cells.log_emission[current]
+    def log_factors(
+        self, cells: Candidates, previous: Ints, current: Ints
+    ) -> tuple[Floats, Floats]:
+        log_transition = self.log_transitions[cells.state[previous], cells.state[current]]
+        return log_transition, cells.log_emission[current]
 
 
 class HandWrittenModel(TableModel):

@@ -2,9 +2,9 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import partial
-from itertools import count, repeat
+from itertools import count, islice, repeat
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -25,19 +25,6 @@ BATCH_CELLS = 1 << 16  # words × states worked out at once
 Pins: TypeAlias = Mapping[int, Restriction]  # by place among the words of a block
 Use: TypeAlias = tuple[bool, Restriction]
 Array = TypeVar("Array", bound=NDArray[Any])
-
-
-class Numbering(dict[str, int]):
-    """Gives each word the next free number when it is first looked up."""
-
-    def __init__(self, numbers: Iterator[int]) -> None:
-        self._numbers = numbers
-        self.new: list[str] = []
-
-    def __missing__(self, word: str) -> int:
-        self.new.append(word)
-        self[word] = number = next(self._numbers)
-        return number
 
 
 class Vocabulary:
@@ -72,14 +59,13 @@ class Vocabulary:
                 raise
             offsets = self._offsets.take(numbers)
             widths = self._offsets[1:].take(numbers) - offsets
-            places = ranges(offsets, widths)
+            places, _ = ranges(offsets, widths)
             cells = Candidates._make(column.take(places) for column in self._table)
             known = self._known.take(word_numbers)
-        model = self._model
 
         def log_weights(previous: Ints, current: Ints) -> Floats:
-            log_emission = model.log_emission(cells, previous, current)
-            return model.log_transition(cells, previous, current) + log_emission
+            log_transition, log_emission = self._model.log_factors(cells, previous, current)
+            return np.add(log_transition, log_emission, dtype=float)
 
         return Trellis(sentences, Lattice(widths, log_weights), cells, is_word, known)
 
@@ -98,9 +84,10 @@ class Vocabulary:
         return numbers
 
     def _reset(self) -> None:
-        boundary = np.array([self._model.boundary])
-        self._numberings: dict[Use, Numbering] = defaultdict(partial(Numbering, count(1)))
-        self._table = Candidates(boundary, np.zeros(1), boundary)
+        # Looking up a new word gives it the next free number.
+        numbering = partial(defaultdict[str, int], count(1).__next__)
+        self._numberings: dict[Use, dict[str, int]] = defaultdict(numbering)
+        self._table = self._model.edge()
         self._offsets = np.array([0, 1])  # word i has candidates offsets[i] to offsets[i + 1]
         self._known = np.ones(1, bool)
         self._recased = np.zeros(1, bool)  # its capital may be there only to start a sentence
@@ -108,8 +95,9 @@ class Vocabulary:
 
     def _number(self, words: list[str], use: Use) -> Ints:
         numbering = self._numberings[use]
+        met = len(numbering)
         ids = np.fromiter(map(numbering.__getitem__, words), np.intp, len(words))
-        new, numbering.new = numbering.new, []
+        new = list(islice(reversed(numbering), len(numbering) - met))[::-1]
         size = BATCH_CELLS // self._model.boundary
         for start in range(0, len(new), size):
             self._add(new[start : start + size], *use)

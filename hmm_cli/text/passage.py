@@ -1,8 +1,6 @@
 """A block of input to `tag`, cut into sentences, with what each output format needs to know."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
-from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +10,7 @@ from hmm_cli.model.sentences import Sentences
 from hmm_cli.text.blocks import BOM, Block
 from hmm_cli.text.spaces import split_at_spaces
 from hmm_cli.text.table import Table
-from hmm_cli.text.tokeniser import Chunk, Token, Tokeniser
-
-_WORDS = attrgetter("words")
+from hmm_cli.text.tokeniser import Chunked, Token, Tokeniser
 
 
 class Passage(NamedTuple):
@@ -24,7 +20,7 @@ class Passage(NamedTuple):
     sentences: Sentences
     lines: list[int]  # the line of the block on which each starts, from 0
     newlines: Ints  # line ends in inline output: before the first sentence, and after each
-    chunks: list[list[Chunk]] | None = None  # for raw text
+    chunked: Chunked | None = None  # for raw text
     table: Table | None = None  # for column input
 
     def word_lists(self) -> list[list[str]]:
@@ -33,17 +29,17 @@ class Passage(NamedTuple):
 
     def written_as(self) -> Iterator[Sequence[Sequence[Token]]]:
         """Each sentence's tokens, grouped by the spaces between them."""
-        if self.chunks is None:
+        if self.chunked is None:
             return ([[Token(word, (word,))] for word in words] for words in self.word_lists())
-        return ([chunk.tokens for chunk in chunks] for chunks in self.chunks)
+        return self.chunked.tokens()
 
     def spans(self) -> Iterator[list[tuple[int, int]]]:
         """Where each word is in the input. The words of `du` both get all of it."""
         find, offset, end = self.block.text.find, self.block.offset, 0
-        for chunks in self.chunks or ():
+        for groups in self.written_as():
             spans = []
-            for chunk in chunks:
-                for text, words in chunk.tokens:
+            for group in groups:
+                for text, words in group:
                     start = find(text, end) + offset
                     end = start - offset + len(text)
                     if len(words) == 1 or "".join(words) != text:
@@ -62,17 +58,10 @@ def from_tokens(block: Block) -> Passage:
 
 def from_text(block: Block, tokeniser: Tokeniser, wrapped: bool = False) -> Passage:
     """Raw text. A line break ends a sentence, unless it is `wrapped`: then a blank line does."""
-    chunks: list[list[Chunk]] = []
-    lines: list[int] = []
-    output_lines: list[int] = []
     units = list((_paragraphs if wrapped else enumerate)(block.lines(mark=" ")))
-    for output_line, (line, text) in enumerate(units):
-        for sentence in tokeniser.sentences(text):
-            chunks.append(sentence)
-            lines.append(line)
-            output_lines.append(output_line)
-    sentences = Sentences.of(chain.from_iterable(map(_WORDS, sentence)) for sentence in chunks)
-    return Passage(block, sentences, lines, _newlines(output_lines, len(units)), chunks)
+    chunked, places = tokeniser.split("\n".join([text for _, text in units]))
+    lines = [units[place][0] for place in places.tolist()]
+    return Passage(block, chunked.words(), lines, _newlines(places, len(units)), chunked)
 
 
 def from_table(table: Table) -> Passage:

@@ -7,14 +7,12 @@ long as decoding them, so repeats are spotted first, by comparing their bytes as
 import numpy as np
 from numpy.typing import NDArray
 
-from hmm_cli.arrays import Ints, ranges
+from hmm_cli.arrays import Ints, ranges, scatter
 from hmm_cli.model.sentences import Sentences
 
 _SPACE, _NEWLINE = b" \n"
 _COMPARED = 16  # bytes, as two numbers; a token this long is simply never taken for a repeat
-_FIRST_BYTES = np.array([256 ** min(n, 8) - 1 for n in range(_COMPARED + 1)], np.uint64)
-_NEXT_BYTES = np.array([256 ** max(n - 8, 0) - 1 for n in range(_COMPARED + 1)], np.uint64)
-_SCATTER = np.uint64(0x9E3779B97F4A7C15)  # multiplying by it stirs every bit into the top ones
+_FIRST_BYTES = np.array([256**n - 1 for n in range(9)], np.uint64)  # masks, of 0 to 8 bytes
 
 
 def split_at_spaces(text: str) -> tuple[Sentences, Ints]:
@@ -28,7 +26,8 @@ def split_at_spaces(text: str) -> tuple[Sentences, Ints]:
     twins = _twins(raw, starts, sizes)
     is_own = twins == np.arange(len(twins))
     (own,) = is_own.nonzero()
-    spelt = raw[ranges(starts[own], sizes[own] + 1)].tobytes().decode(errors="surrogatepass")
+    places, _ = ranges(starts[own], sizes[own] + 1)
+    spelt = raw.take(places).tobytes().decode(errors="surrogatepass")
     spellings = spelt.replace("\n", " ").split(" ")[:-1]
 
     bounds = starts.searchsorted(is_newline.nonzero()[0])
@@ -41,11 +40,12 @@ def _twins(raw: NDArray[np.uint8], starts: Ints, sizes: Ints) -> Ints:
     """For each token, a token spelt the same that is its own twin: perhaps itself."""
     eight_bytes = np.ndarray(len(raw) - 7, "<u8", raw, strides=(1,))  # from each place on
     head = eight_bytes[starts] & _FIRST_BYTES.take(sizes, mode="clip")
-    tail = eight_bytes[starts + 8] & _NEXT_BYTES.take(sizes, mode="clip")
+    tail, (long,) = np.zeros_like(head), (sizes > 8).nonzero()
+    tail[long] = eight_bytes[starts[long] + 8] & _FIRST_BYTES.take(sizes[long] - 8, mode="clip")
 
     # Tokens spelt alike fall in the same slot. One gets it, and the rest compare themselves to it.
     bits = len(starts).bit_length() + 1
-    slots = ((head + tail) * _SCATTER >> np.uint64(64 - bits)).astype(np.intp)
+    slots = scatter(head + tail, bits)
     tokens, holder = np.arange(len(starts)), np.empty(1 << bits, np.intp)
     holder[slots] = tokens
     rivals = holder.take(slots)

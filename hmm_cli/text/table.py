@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from operator import itemgetter
 
 from hmm_cli.errors import HmmError, quote
 from hmm_cli.text.atoms import is_closer, is_final
@@ -42,7 +43,7 @@ class Table:
 
     def column(self, column: int) -> list[str]:
         """One field of every row."""
-        return [row[column] for row in self.rows]
+        return list(map(itemgetter(column), self.rows))
 
     def _end_sentence(self, next_line: int) -> None:
         self._ends.append(len(self.rows))

@@ -3,11 +3,18 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum
+from itertools import chain, pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
+import numpy as np
+
+from hmm_cli.arrays import Ints, ranges
 from hmm_cli.model.base import Model
 from hmm_cli.model.forms import ANY_DIGIT, normalise
+from hmm_cli.model.sentences import Sentences
 from hmm_cli.text.atoms import LETTERS, NUMBER, atoms, fold, is_closer, is_final
+from hmm_cli.text.spaces import split_at_spaces
 
 MAX_WHOLE_ATOMS = 8  # the longest stretch looked up as a word that holds punctuation
 MAX_CLITICS = 3  # at each end of a token
@@ -19,6 +26,7 @@ JOINED_LINKS = frozenset(
     | {left + link + right for left in "a0" for link in "-_" for right in "a0"}
 )
 _DIGIT = re.compile(r"\d")
+_OTHER_SPACES = set(filter(str.isspace, map(chr, range(0x3001)))) - {" ", "\n"}  # none is later
 _AROUND_WORDS = "\"'“”‘’«»()[].,;:!?…"
 _QUOTES = "\"'’“«"  # which close as well as open, in one language or another
 
@@ -47,6 +55,26 @@ class Chunk(NamedTuple):
     tokens: tuple[Token, ...]
     opening: Opening
     needs: Opening  # the next chunk starts a sentence if its opening is at least this
+
+
+class Chunked(NamedTuple):
+    """Sentences of chunks, held flat: the chunk at place i is `chunks[picks[i]]`."""
+
+    chunks: list[Chunk]
+    picks: Ints
+    bounds: Ints
+
+    def words(self) -> Sentences:
+        """The same sentences, as words."""
+        spelt = [chunk.words for chunk in self.chunks]
+        sizes = np.fromiter(map(len, spelt), np.intp)
+        picks, owners = ranges((sizes.cumsum() - sizes).take(self.picks), sizes.take(self.picks))
+        return Sentences(list(chain.from_iterable(spelt)), picks, owners.searchsorted(self.bounds))
+
+    def tokens(self) -> Iterator[list[tuple[Token, ...]]]:
+        """Each sentence's tokens, grouped by the spaces between them."""
+        groups = [self.chunks[pick].tokens for pick in self.picks.tolist()]
+        return (groups[start:end] for start, end in pairwise(self.bounds.tolist()))
 
 
 def outline(text: str) -> str:
@@ -92,17 +120,28 @@ class Tokeniser:
         self._cache: dict[str, Chunk] = {}
         self._bytes = 0
 
-    def sentences(self, text: str) -> list[list[Chunk]]:
-        """Split a line or a paragraph."""
-        sentences: list[list[Chunk]] = []
-        cached, needs = self._cache.get, Opening.NEVER
-        for piece in self._phrased(text) if self._phrases else text.split():
-            chunk = cached(piece) or self._chunk(piece)
-            if chunk.opening >= needs:
-                sentences.append(sentence := [])
-            sentence.append(chunk)
-            needs = chunk.needs
-        return sentences
+    def split(self, text: str) -> tuple[Chunked, Ints]:
+        """Split lines into sentences of chunks, and say which line each sentence is on."""
+        (pieces, picks, line_bounds), lines = self._pieces(text)
+        chunks = [self._cache.get(piece) or self._chunk(piece) for piece in pieces]
+        opening = np.fromiter(map(attrgetter("opening"), chunks), np.int8).take(picks)
+        needs = np.fromiter(map(attrgetter("needs"), chunks), np.int8).take(picks)
+        is_bound = np.ones(len(picks) + 1, bool)
+        is_bound[1:-1] = opening[1:] >= needs[:-1]
+        is_bound[line_bounds] = True
+        (bounds,) = is_bound.nonzero()
+        return Chunked(chunks, picks, bounds), lines[
+            line_bounds.searchsorted(bounds[:-1], "right") - 1
+        ]
+
+    def _pieces(self, text: str) -> tuple[Sentences, Ints]:
+        """What lies between the spaces of each line that is not blank, and those lines' numbers."""
+        if self._phrases:
+            lines = {n: line for n, line in enumerate(text.split("\n")) if line.strip()}
+            return Sentences.of(map(self._phrased, lines.values())), np.fromiter(lines, np.intp)
+        for space in _OTHER_SPACES:
+            text = text.replace(space, " ")
+        return split_at_spaces(text)
 
     def _phrased(self, text: str) -> Iterator[str]:
         """Split at white space, except within the longest words that the corpus has."""
@@ -119,8 +158,7 @@ class Tokeniser:
             start += size
 
     def _chunk(self, text: str) -> Chunk:
-        pieces = [text] if text.isalpha() else self._cut(text)
-        tokens = tuple([token for piece in pieces for token in self._expand(piece)])
+        tokens = tuple([token for piece in self._cut(text) for token in self._expand(piece)])
         words = tuple([word for token in tokens for word in token.words])
         if self._bytes > CACHE_BYTES:
             self._cache.clear()
@@ -131,21 +169,30 @@ class Tokeniser:
 
     def _cut(self, text: str) -> list[str]:
         """Cut at every atom, then mend the cuts that the corpus would not make."""
+        if text.isalpha():
+            return [text]
+        if text[:-1].isalpha() and text[-1] in _AROUND_WORDS:  # two atoms, as in most other chunks
+            return [text] if self._is_whole(normalise(text)) else [text[:-1], text[-1]]
         pieces, kinds = atoms(text)
         joined: set[int] = set()  # atoms that continue the one before
         for first, last, pattern in links(kinds):
             if self._links.get(pattern) or fold(pieces[first] + pieces[first + 1]) in self._bound:
                 joined.update(range(first + 1, last + 1))
-        start, outlines = 0, list(map(outline, pieces))
+        start, outlines = 0, pieces if outline(text) == text else list(map(outline, pieces))
         while start < len(pieces) - 1:
             for end, stretch in stretches(outlines, start):
-                if self._whole.get(stretch, start not in joined and is_initials(stretch)):
+                if self._is_whole(stretch, start not in joined):
                     joined.update(range(start + 1, end))
                     start = end - 1
                     break
             start += 1
         starts = [i for i in range(len(pieces)) if i not in joined]
         return ["".join(pieces[a:b]) for a, b in zip(starts, [*starts[1:], None], strict=True)]
+
+    def _is_whole(self, stretch: str, starts_word: bool = True) -> bool:
+        return self._whole.get(
+            stretch, starts_word and stretch[1:2] == "." and is_initials(stretch)
+        )
 
     def _expand(self, text: str, depth: int = 0) -> list[Token]:
         """Split contractions and take clitics off."""
@@ -177,7 +224,9 @@ class Tokeniser:
     def _needs(self, words: Sequence[str]) -> Opening:
         if words[-1][-1].isalnum():
             return Opening.UNREACHABLE
-        last = next((w for w in words[::-1] if w not in _QUOTES and not is_closer(w)), " ")
+        for last in reversed(words):
+            if last not in _QUOTES and not is_closer(last):
+                break
         if last in ("...", "…") or (last.endswith(".") and not is_final(last)):
             return Opening.LIKELY  # an ellipsis or an abbreviation
         if not is_final(last):

@@ -57,7 +57,7 @@ class Writer:
         fields = [[f'{{"words": [{", ".join(words)}]' for words in sentences.split(quoted.words())]]
         for name, values in columns.items():
             fields.append([f', "{name}": [{", ".join(each)}]' for each in sentences.split(values)])
-        if passage.chunks is not None:
+        if passage.chunked is not None:
             fields.append([f', "spans": {json.dumps(spans)}' for spans in passage.spans()])
         return "".join(_weave(*fields, ["}\n"] * len(passage.lines)))
 
@@ -88,7 +88,7 @@ class Writer:
 
     def rewrite(self, table: Table, trellis: Trellis) -> str:
         """Column input, unchanged but for its tags."""
-        layout = table.layout
+        layout, lines = table.layout, table.lines
         for column, tags in self.columns(table).items():
             for row, tag in zip(table.rows, _per_word(tags, trellis.states), strict=True):
                 if not self._keep_tags or row[column] in UNTAGGED:
@@ -97,11 +97,11 @@ class Writer:
             if self._confidence:
                 for row, note in zip(table.rows, self._notes(trellis), strict=True):
                     row[-1] = _with_note(row[-1], note)
-            for line, row in zip(table.row_lines, table.rows, strict=True):
-                table.lines[line] = "\t".join(row)
+            for line, text in zip(table.row_lines, map("\t".join, table.rows), strict=True):
+                lines[line] = text
         else:
             self._rewrite_columns(table, trellis)
-        return "\n".join(table.lines) + "\n"
+        return "\n".join(lines) + "\n"
 
     def columns(self, table: Table) -> dict[int, Sequence[str]]:
         """The columns of a table that take tags, each with the tag of every state."""
