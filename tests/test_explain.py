@@ -117,7 +117,7 @@ def test_unknown_words_their_runs_and_their_clues_are_marked():
     assert text.count("(unknown, run)") == 2
     assert text.count("(unknown)") == 1
     assert "Words 2 to 3 are a run" in text
-    assert "Spelling clue (last 3: ing): VERB|VBG +" in text
+    assert re.search(r"Spelling clue \(last 3: ing\): .*VERB\|VBG \+", text)
 
 
 @pytest.mark.parametrize("question", ["bark=Noun", "2=NOUN", "Bark = noun"])

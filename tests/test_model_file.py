@@ -138,6 +138,7 @@ def test_errors_name_the_field(which, path, value, message):
         ('{"start":\n {"Noun": .6}}', "line 2, column 11: not valid JSON"),
         (DOGS.read_text()[:200], "not valid JSON"),
         ("[" * 200_000, "nested too deeply"),
+        ('{"start": {"Noun": 0.6, "Noun": 0.4}}', "'Noun' is given twice"),
         ("[]", "must be a JSON object"),
         ("9" * 5000, "too many digits"),
         (b"\x80\x04\x95", "not UTF-8"),

@@ -142,6 +142,7 @@ def test_kept_tags_are_context_for_the_gaps():
         "\ufeff# mine\r\n\r\nbark\tnoun\t\r\n",
         "bark NOUN",
         "word;tags\nbark;NOUN;\n;;\n",
+        "Field notes, spring\n\nWord\tPOS\nbark\tNOUN\n",
         "bark,NOUN,SYM",
         "bark\tSYM\nbark\tNOUN",
     ],

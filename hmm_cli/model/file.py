@@ -2,10 +2,12 @@
 
 import json
 import os
+from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from hmm_cli.errors import HmmError
+from hmm_cli.errors import HmmError, quote
 from hmm_cli.model.base import Document, Model
 from hmm_cli.model.lexicalised import LexicalisedModel
 from hmm_cli.model.schema import is_trained, validate
@@ -36,6 +38,8 @@ def load(path: Path) -> Model:
     """Read and validate a model file."""
     try:
         document = _parse(path)
+        if not is_trained(document):  # only people repeat keys, and looking for that is slow
+            document = _parse(path, _without_repeats)
         validate(document)
     except HmmError as error:
         raise HmmError(f"{path}: {error}") from None
@@ -99,9 +103,17 @@ def dumps(document: Document) -> str:
     return "{\n" + ",\n".join(sections) + "\n}\n"
 
 
-def _parse(path: Path) -> Any:
+def _without_repeats(pairs: list[tuple[str, Any]]) -> Document:
+    """JSON would keep the last of two equal keys, and say nothing."""
+    for key, count in Counter(key for key, _ in pairs).items():
+        if count > 1:
+            raise HmmError(f"{quote(key)} is given twice in one object")
+    return dict(pairs)
+
+
+def _parse(path: Path, make_object: Callable[[list[tuple[str, Any]]], Any] | None = None) -> Any:
     try:
-        return json.loads(path.read_bytes())
+        return json.loads(path.read_bytes(), object_pairs_hook=make_object)
     except json.JSONDecodeError as error:
         raise HmmError(
             f"line {error.lineno}, column {error.colno}: not valid JSON ({error.msg})"
@@ -110,5 +122,7 @@ def _parse(path: Path) -> Any:
         raise HmmError("the JSON is nested too deeply to be a model") from None
     except UnicodeDecodeError:
         raise HmmError("not a model: it is not UTF-8 text") from None
+    except HmmError:
+        raise
     except ValueError:
         raise HmmError("the JSON holds a number with too many digits") from None

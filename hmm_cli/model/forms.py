@@ -14,7 +14,7 @@ _EMAIL = re.compile(r"[\w.\"']@\w")
 _URL = re.compile(r"://|www\.|\w\.(?:com|org|net|edu|gov|mil|info|biz|co\.\w\w)\b|\.[a-z]{2,3}/")
 _DIGIT = re.compile(r"\d")
 _LONG_NUMBER = re.compile(rf"(?:\D*+\d){{{PRIVATE_DIGITS}}}")
-_SHAPE_LETTERS = {"Lu": "X", "Lt": "X", "L": "x", "M": "x", "N": "d"}
+_SHAPE_LETTERS = {"Lu": "X", "Lt": "X", "L": "x", "M": "x", "N": "d", "S": "+"}
 
 
 class Translation(dict[int, str]):
@@ -62,6 +62,8 @@ def _collapse(kinds: str) -> str:
 
 
 def _kind(character: str) -> str:
+    if character in "\u200d\ufe0f":  # these join and colour emoji, which are symbols like any other
+        return "+"
     category = unicodedata.category(character)
     return _SHAPE_LETTERS.get(category) or _SHAPE_LETTERS.get(category[0], character)
 

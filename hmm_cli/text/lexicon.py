@@ -7,7 +7,7 @@ from hmm_cli.model.base import Restriction
 from hmm_cli.model.forms import normalise
 from hmm_cli.model.vocabulary import Pins
 from hmm_cli.text.blocks import read_blocks
-from hmm_cli.text.grid import TAG_NAMES, VAGUE_TAG_NAMES, is_content
+from hmm_cli.text.grid import PREAMBLE_LINES, TAG_NAMES, VAGUE_TAG_NAMES, is_content
 from hmm_cli.text.layout import SPACES, UNTAGGED, split_fields
 from hmm_cli.text.table import Table
 
@@ -38,11 +38,11 @@ def read_lexicon(path: str, tags: TagIndex, encoding: str = "utf-8") -> dict[str
     """Read lines of a word and its allowed tags. A word listed twice may have the tags of both."""
     lexicon: dict[str, Restriction] = {}
     for block in read_blocks(path, encoding):
-        for number, line in enumerate(block.lines()):
+        lines = block.lines()
+        start = _after_header(lines, tags) if block.line == 1 else 0
+        for number, line in enumerate(lines[start:], start):
             word, *names = _entry(line, tags)
-            is_remark = not is_content(line) and not any(map(tags.get, names[:1]))
-            is_header = not lexicon and names and names[0].lower() in TAG_NAMES + VAGUE_TAG_NAMES
-            if is_remark or (is_header and not tags.get(names[0])):
+            if not is_content(line) and not any(map(tags.get, names[:1])):
                 continue
             try:
                 if not word or not names:
@@ -76,6 +76,17 @@ def _restriction(tags: Sequence[str], indexes: Sequence[TagIndex]) -> Restrictio
         second = indexes[1].get(tags[1])
         states = tuple(sorted({*states} & {*second})) or states or second
     return (states,) if states else ()
+
+
+def _after_header(lines: Sequence[str], tags: TagIndex) -> int:
+    """Where the entries start: below any title, and a header such as `word<tab>tag`."""
+    for number, line in enumerate(lines[:PREAMBLE_LINES]):
+        for name in _entry(line, tags)[1:2]:
+            if tags.get(name):
+                return 0
+            if name.lower() in TAG_NAMES + VAGUE_TAG_NAMES:
+                return number + 1
+    return 0
 
 
 def _entry(line: str, tags: TagIndex) -> list[str]:
