@@ -24,7 +24,7 @@ Examples:
 def explain(
     text: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[TEXT]", help="A sentence or a few. Default: stdin."),
+        typer.Argument(metavar="TEXT", help="A sentence or a few. Default: stdin."),
     ] = None,
     model: options.Model = None,
     form: Annotated[

@@ -56,7 +56,7 @@ Encoding = Annotated[
 ]
 Corpora = Annotated[
     list[str] | None,
-    typer.Argument(metavar="CORPUS...", help="Tagged files, plain or .gz. Default or -: stdin."),
+    typer.Argument(metavar="CORPUS", help="Tagged files, plain or .gz. Default or -: stdin."),
 ]
 Format = Annotated[
     Literal["conllu", "columns", "inline"] | None,

@@ -22,7 +22,7 @@ Examples:
 def tag(
     files: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[FILE...]", help="Files, plain or .gz. Default or -: stdin."),
+        typer.Argument(metavar="FILE", help="Files, plain or .gz. Default or -: stdin."),
     ] = None,
     model: options.Model = None,
     form: Annotated[

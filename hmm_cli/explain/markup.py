@@ -34,6 +34,7 @@ _PREAMBLE = r"""\documentclass[a4paper]{article}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{1ex}
 \setlength{\LTleft}{0pt}
+\setcounter{LTchunksize}{500} %% so that columns line up at the first run
 \begin{document}
 \raggedright
 """
@@ -107,7 +108,7 @@ def _latex_table(table: Table) -> str:
     return "\n".join(
         [
             rf"{{\small\begin{{longtable}}{{{''.join(specs)}}}",
-            row(table.headers) + r" \hline \endhead",
+            row(table.headers) + r" \hline",
             *(row(cells) + rule for cells in table.rows),
             r"\end{longtable}}",
         ]

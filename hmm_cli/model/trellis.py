@@ -51,7 +51,7 @@ class Trellis:
         keys, merged = np.unique(words * len(tag_of_state) + tags, return_inverse=True)
         words, tags = np.divmod(keys, len(tag_of_state))
         probabilities = sums(merged, probabilities)
-        order = np.lexsort((-probabilities, words))
+        order = ((words << 31) - (probabilities * 2**30).astype(np.intp)).argsort(kind="stable")
         return words[order], tags[order], probabilities[order]
 
     def dead_ends(self) -> dict[int, int]:

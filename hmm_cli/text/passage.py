@@ -8,9 +8,10 @@ import numpy as np
 from hmm_cli.arrays import Ints
 from hmm_cli.model.sentences import Sentences
 from hmm_cli.text.blocks import BOM, Block
+from hmm_cli.text.chunks import Chunked, Token
 from hmm_cli.text.spaces import split_at_spaces
 from hmm_cli.text.table import Table
-from hmm_cli.text.tokeniser import Chunked, Token, Tokeniser
+from hmm_cli.text.tokeniser import Tokeniser
 
 
 class Passage(NamedTuple):
@@ -32,21 +33,6 @@ class Passage(NamedTuple):
         if self.chunked is None:
             return ([[Token(word, (word,))] for word in words] for words in self.word_lists())
         return self.chunked.tokens()
-
-    def spans(self) -> Iterator[list[tuple[int, int]]]:
-        """Where each word is in the input. The words of `du` both get all of it."""
-        find, offset, end = self.block.text.find, self.block.offset, 0
-        for groups in self.written_as():
-            spans = []
-            for group in groups:
-                for text, words in group:
-                    start = find(text, end) + offset
-                    end = start - offset + len(text)
-                    if len(words) == 1 or "".join(words) != text:
-                        spans += [(start, end + offset)] * len(words)
-                    else:
-                        spans += [(start, start := start + len(word)) for word in words]
-            yield spans
 
 
 def from_tokens(block: Block) -> Passage:

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from hmm_cli.arrays import Ints, ranges, scatter
 from hmm_cli.model.sentences import Sentences
 
+WHITE_SPACE = "".join(filter(str.isspace, map(chr, range(0x3001))))  # Unicode has none later
+
 _SPACE, _NEWLINE = b" \n"
 _COMPARED = 16  # bytes, as two numbers; a token this long is simply never taken for a repeat
 _FIRST_BYTES = np.array([256**n - 1 for n in range(9)], np.uint64)  # masks, of 0 to 8 bytes

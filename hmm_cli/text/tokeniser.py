@@ -2,19 +2,17 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from enum import IntEnum
-from itertools import chain, pairwise
 from operator import attrgetter
-from typing import NamedTuple
 
 import numpy as np
 
-from hmm_cli.arrays import Ints, ranges
+from hmm_cli.arrays import Ints
 from hmm_cli.model.base import Model
 from hmm_cli.model.forms import ANY_DIGIT, normalise
 from hmm_cli.model.sentences import Sentences
 from hmm_cli.text.atoms import LETTERS, NUMBER, atoms, fold, is_closer, is_final
-from hmm_cli.text.spaces import split_at_spaces
+from hmm_cli.text.chunks import Chunk, Chunked, Opening, Token
+from hmm_cli.text.spaces import WHITE_SPACE, split_at_spaces
 
 MAX_WHOLE_ATOMS = 8  # the longest stretch looked up as a word that holds punctuation
 MAX_CLITICS = 3  # at each end of a token
@@ -26,55 +24,8 @@ JOINED_LINKS = frozenset(
     | {left + link + right for left in "a0" for link in "-_" for right in "a0"}
 )
 _DIGIT = re.compile(r"\d")
-_OTHER_SPACES = set(filter(str.isspace, map(chr, range(0x3001)))) - {" ", "\n"}  # none is later
 _AROUND_WORDS = "\"'“”‘’«»()[].,;:!?…"
 _QUOTES = "\"'’“«"  # which close as well as open, in one language or another
-
-
-class Opening(IntEnum):
-    """How much a chunk looks like the start of a sentence."""
-
-    NEVER = 0  # punctuation that belongs to what came before
-    LOWER_CASE = 1
-    POSSIBLE = 2
-    LIKELY = 3  # a capitalised word that the corpus rarely has in mid-sentence
-    UNREACHABLE = 4  # no chunk has it: it is needed where no sentence can end
-
-
-class Token(NamedTuple):
-    """A stretch of text, and the word or words that it stands for."""
-
-    text: str
-    words: tuple[str, ...]
-
-
-class Chunk(NamedTuple):
-    """The text between two spaces."""
-
-    words: tuple[str, ...]
-    tokens: tuple[Token, ...]
-    opening: Opening
-    needs: Opening  # the next chunk starts a sentence if its opening is at least this
-
-
-class Chunked(NamedTuple):
-    """Sentences of chunks, held flat: the chunk at place i is `chunks[picks[i]]`."""
-
-    chunks: list[Chunk]
-    picks: Ints
-    bounds: Ints
-
-    def words(self) -> Sentences:
-        """The same sentences, as words."""
-        spelt = [chunk.words for chunk in self.chunks]
-        sizes = np.fromiter(map(len, spelt), np.intp)
-        picks, owners = ranges((sizes.cumsum() - sizes).take(self.picks), sizes.take(self.picks))
-        return Sentences(list(chain.from_iterable(spelt)), picks, owners.searchsorted(self.bounds))
-
-    def tokens(self) -> Iterator[list[tuple[Token, ...]]]:
-        """Each sentence's tokens, grouped by the spaces between them."""
-        groups = [self.chunks[pick].tokens for pick in self.picks.tolist()]
-        return (groups[start:end] for start, end in pairwise(self.bounds.tolist()))
 
 
 def outline(text: str) -> str:
@@ -139,7 +90,7 @@ class Tokeniser:
         if self._phrases:
             lines = {n: line for n, line in enumerate(text.split("\n")) if line.strip()}
             return Sentences.of(map(self._phrased, lines.values())), np.fromiter(lines, np.intp)
-        for space in _OTHER_SPACES:
+        for space in WHITE_SPACE.replace("\n", ""):
             text = text.replace(space, " ")
         return split_at_spaces(text)
 

@@ -1,8 +1,8 @@
 """The output formats of `tag`. Each turns a passage and its trellis into text."""
 
-import json
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import pairwise
 from json.encoder import encode_basestring
 
 import numpy as np
@@ -58,7 +58,8 @@ class Writer:
         for name, values in columns.items():
             fields.append([f', "{name}": [{", ".join(each)}]' for each in sentences.split(values)])
         if passage.chunked is not None:
-            fields.append([f', "spans": {json.dumps(spans)}' for spans in passage.spans()])
+            spans = passage.chunked.spans(passage.block.text) + passage.block.offset
+            fields.append(list(_span_fields(spans, sentences.bounds)))
         return "".join(_weave(*fields, ["}\n"] * len(passage.lines)))
 
     def conllu(self, passage: Passage, trellis: Trellis) -> str:
@@ -184,6 +185,13 @@ def _rounded(probabilities: Floats) -> Ints:
 @cache
 def _all_decimals(ending: str = "") -> Strings:
     return _objects([f"{n / 10**DECIMALS:.{DECIMALS}f}{ending}" for n in range(10**DECIMALS + 1)])
+
+
+def _span_fields(spans: Ints, bounds: Ints) -> Iterator[str]:
+    numbers = tuple(spans.ravel().tolist())
+    for start, end in pairwise(bounds.tolist()):
+        template = ", ".join(["[%d, %d]"] * (end - start))
+        yield f', "spans": [{template % numbers[2 * start : 2 * end]}]'
 
 
 def _with_note(misc: str, note: str) -> str:
