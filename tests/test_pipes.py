@@ -121,3 +121,14 @@ def test_an_ascii_terminal_gets_ascii_tables_and_utf8_data():
 def test_help_does_not_wait_for_numpy():
     code = "import sys, hmm_cli.cli; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a pseudo-terminal")
+def test_explain_asks_for_a_sentence_on_a_terminal():
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, b"Dogs bark\n")
+    table, prompt = spawn("explain", stdin=terminal).communicate(timeout=60)
+    os.close(keyboard)
+    os.close(terminal)
+    assert prompt == b"Sentence: "
+    assert b"Result: Dogs/NOUN bark/VERB" in table

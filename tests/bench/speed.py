@@ -8,6 +8,7 @@ import platform
 import subprocess
 import sys
 import time
+from functools import partial
 from importlib.metadata import version
 from itertools import islice
 from pathlib import Path
@@ -83,6 +84,9 @@ def files():
         "raw text": process(tag(workspace.raw_text(), *one, form="text")),
         "`--to conll`": process(tag(tokens, *one, "--to", "conll")),
         "`--to jsonl`": process(tag(tokens, *one, "--to", "jsonl")),
+        "raw text to `jsonl`": process(
+            tag(workspace.raw_text(), *one, "--to", "jsonl", form="text")
+        ),
         "the bundled model": process(tag(tokens, *one, model=BUNDLED)),
         "CoNLL-U in and out": process(tag(workspace.conllu(), *one, form="conllu")),
         "`--confidence`": process(tag(tokens, *one, "--confidence")),
@@ -146,7 +150,10 @@ def sentences():
             tag_all = PEERS["perceptron"].load(perceptron)
             return calls(lambda words: tag_all([words]))
 
+        used = Tagger.load(MODEL)
+        used.tag_sents(text)
         works = {"`Tagger.tag`": lambda: calls(Tagger.load(MODEL).tag), "perceptron": nltk_calls}
+        works["`Tagger.tag`, words met before"] = partial(calls, used.tag)
         compare(f"A sentence a call: {name}, {len(text):,} sentences", works)
         works = {
             "`hmm tag`": lambda: conversation(tag("-")),
