@@ -61,6 +61,10 @@ def test_models_of_released_formats_open_whole(path):
     assert shown.log_prob == pytest.approx(expected, abs=1e-4)
 
 
+def test_the_bundled_model_is_valid():
+    assert Tagger.load(shutil.copy(BUNDLED, "copy.json")).model.states  # a copy gets checked
+
+
 def test_which_model_is_used():
     def used(*options, **variables):
         return output("explain", "Dogs", *options, **variables).split("\n")[0]

@@ -16,7 +16,7 @@ import numpy as np
 
 from hmm_cli.arrays import Floats, Ints, ranges
 
-# Arcs are built in batches of about this many, which fit the processor's cache.
+# Arcs are built in batches of about this many: enough to repay numpy's overhead.
 BATCH_ARCS = 1 << 16
 # An ordinary block's batches are kept between sweeps. The rest are rebuilt, to bound memory.
 KEPT_BATCHES = 25
@@ -65,6 +65,12 @@ class Lattice:
         if len(self._kept) < KEPT_BATCHES:
             self._kept[batch] = arcs
         return arcs
+
+    def blank_scores(self, backward: bool = False) -> Floats:
+        """Log scores for the cells and their twins: certain where a run starts, else impossible."""
+        log_score = np.full(2 * self.cells, -np.inf)
+        log_score[self.anchor_cells + (0 if backward else self.cells)] = 0.0
+        return log_score
 
     def from_start(self, log_score: Floats) -> Floats:
         """Turn scores that count from the start of each run into scores from the first token."""

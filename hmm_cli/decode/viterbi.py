@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hmm_cli.arrays import Floats, Ints, sums
-from hmm_cli.decode.lattice import Lattice
+from hmm_cli.decode.lattice import Arcs, Lattice
 
 
 class Decoding(NamedTuple):
@@ -17,8 +17,8 @@ class Decoding(NamedTuple):
     path: Ints  # (tokens,) the cell chosen for each token
 
 
-def sweep(lattice: Lattice, combine: np.ufunc, backward: bool = False) -> Floats:
-    """Score each cell from the start of its run or, going backward, from the end.
+def sweep(arcs: Arcs, log_score: Floats, combine: np.ufunc, backward: bool = False) -> Floats:
+    """Score the cells that a batch of arcs enters, a depth at a time. Returns each arc's product.
 
     With `np.maximum` this is the Viterbi recurrence, where adding logs is multiplying:
 
@@ -26,27 +26,24 @@ def sweep(lattice: Lattice, combine: np.ufunc, backward: bool = False) -> Floats
 
     With `np.logaddexp` the max becomes a sum, and it is the forward or backward algorithm.
     """
-    log_score = np.full(2 * lattice.cells, -np.inf)
-    log_score[lattice.anchor_cells + (0 if backward else lattice.cells)] = 0.0
     direction = -1 if backward else 1
-    for batch in lattice.batches[::direction]:
-        arcs = lattice.arcs(batch)
-        previous, cell = (arcs.source, arcs.target)[::direction]
-        for step in arcs.steps[::direction]:
-            log_product = log_score.take(previous[step]) + arcs.log_weight[step]
-            combine.at(log_score, cell[step], log_product)
-    return log_score
+    previous, cell = (arcs.source, arcs.target)[::direction]
+    log_product = np.empty(len(cell))
+    for step in arcs.steps[::direction]:
+        np.add(log_score.take(previous[step]), arcs.log_weight[step], out=log_product[step])
+        combine.at(log_score, cell[step], log_product[step])
+    return log_product
 
 
 def viterbi(lattice: Lattice) -> Decoding:
     """Find the most probable path. Where arcs into a cell tie, the earliest candidate wins."""
-    log_best = sweep(lattice, np.maximum)
-
-    # A cell's backpointer is the source of the arc that gave it its score.
+    log_best = lattice.blank_scores()
     backpointer = np.full(lattice.cells, len(log_best))
-    for source, target, log_weight, _ in map(lattice.arcs, lattice.batches):
-        (winners,) = (log_best.take(source) + log_weight == log_best.take(target)).nonzero()
-        np.minimum.at(backpointer, target.take(winners), source.take(winners))
+    for arcs in map(lattice.arcs, lattice.batches):
+        log_product = sweep(arcs, log_best, np.maximum)
+        # A cell's backpointer is the source of the arc that gave it its score.
+        (winners,) = (log_product == log_best.take(arcs.target)).nonzero()
+        np.minimum.at(backpointer, arcs.target.take(winners), arcs.source.take(winners))
     backpointer -= lattice.cells * (backpointer >= lattice.cells)  # from a twin to its anchor
 
     # Each run ends at an anchor, whose cell is certain. Follow the backpointers from there.
@@ -59,9 +56,7 @@ def viterbi(lattice: Lattice) -> Decoding:
 
 def posteriors(lattice: Lattice) -> Floats:
     """The probability that the true path passes through each cell, given all the words."""
-    log_forward = sweep(lattice, np.logaddexp)
-    log_backward = sweep(lattice, np.logaddexp, backward=True)
-    log_through = (log_forward + log_backward)[: lattice.cells]
+    log_through = (_log_sums(lattice) + _log_sums(lattice, backward=True))[: lattice.cells]
     token = np.arange(len(lattice.widths)).repeat(lattice.widths)
     log_through[lattice.anchor_cells] = 0.0
     log_peak = np.full(len(lattice.widths), -np.inf)
@@ -72,4 +67,12 @@ def posteriors(lattice: Lattice) -> Floats:
 
 def log_total(lattice: Lattice) -> float:
     """The summed score of every path."""
-    return float(lattice.from_start(sweep(lattice, np.logaddexp))[-1])
+    return float(lattice.from_start(_log_sums(lattice))[-1])
+
+
+def _log_sums(lattice: Lattice, backward: bool = False) -> Floats:
+    """Each cell's total over all paths from the start of its run or, going backward, the end."""
+    log_sum = lattice.blank_scores(backward)
+    for batch in lattice.batches[:: -1 if backward else 1]:
+        sweep(lattice.arcs(batch), log_sum, np.logaddexp, backward)
+    return log_sum

@@ -34,10 +34,11 @@ class Clues:
             return max(sorted(words[word]), key=words[word].__getitem__)
 
         self._usual = usual_state
+        self._known = set(words)  # which says "no" faster than a dictionary does
         self._in_any_case = set(map(str.lower, words))  # most new words are ruled out by this alone
 
     def __call__(self, words: Sequence[str], shapes: Sequence[str]) -> Iterator[Column]:
-        known, usual = self._words, self._usual
+        known, usual = self._known, self._usual
         lower = list(map(str.lower, words))
         yield "shape", shapes
         yield "starts with", map(category, map(itemgetter(0), words))

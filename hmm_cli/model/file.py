@@ -40,7 +40,8 @@ def load(path: Path) -> Model:
         document = _parse(path)
         if not is_trained(document):  # only people repeat keys, and looking for that is slow
             document = _parse(path, _without_repeats)
-        validate(document)
+        if path != BUNDLED:  # which the tests check, sparing every start a tenth of its time
+            validate(document)
     except HmmError as error:
         raise HmmError(f"{path}: {error}") from None
     return build(document)

@@ -4,7 +4,7 @@ import numpy as np
 
 from hmm_cli.arrays import Floats, Ints, scatter
 
-_SLOTS_PER_PAIR = 16  # so that most pairs that are absent meet an empty slot, and cost no more
+_SLOTS_PER_PAIR = 8  # so that most pairs that are absent meet an empty slot, and cost no more
 
 
 class PairTable:

@@ -36,7 +36,7 @@ class Sentences(NamedTuple):
     def words(self, places: Ints | slice = slice(None)) -> list[str]:
         """The words at some places, or all of them."""
         spellings = np.fromiter(self.spellings, object, len(self.spellings))
-        words: list[str] = spellings[self.picks[places]].tolist()
+        words: list[str] = spellings.take(self.picks[places]).tolist()
         return words
 
     def split(self, values: list[Value]) -> Iterator[list[Value]]:

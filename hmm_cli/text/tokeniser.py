@@ -16,7 +16,8 @@ from hmm_cli.text.spaces import WHITE_SPACE, split_at_spaces
 
 MAX_WHOLE_ATOMS = 8  # the longest stretch looked up as a word that holds punctuation
 MAX_CLITICS = 3  # at each end of a token
-CACHE_BYTES, CHUNK_BYTES = 60_000_000, 350  # the cache's bound, and roughly what an entry costs
+CACHE_BYTES = 90_000_000  # the caches start afresh at about this size
+CHUNK_BYTES, TOKEN_BYTES = 250, 100  # roughly what an entry costs
 
 # Neighbouring kinds of atom that stay together unless the corpus shows otherwise.
 JOINED_LINKS = frozenset(
@@ -69,6 +70,7 @@ class Tokeniser:
         self._longest_clitic = 2 * max(map(len, self._any_prefix + self._any_suffix), default=0)
         self._multiwords: Mapping[str, str] = model.document.get("multiwords", {})
         self._cache: dict[str, Chunk] = {}
+        self._expanded: dict[str, list[Token]] = {}  # `dog`, `dog,` and `(dog` share theirs
         self._bytes = 0
 
     def split(self, text: str) -> tuple[Chunked, Ints]:
@@ -109,13 +111,19 @@ class Tokeniser:
             start += size
 
     def _chunk(self, text: str) -> Chunk:
-        tokens = tuple([token for piece in self._cut(text) for token in self._expand(piece)])
+        tokens: list[Token] = []
+        for piece in self._cut(text):
+            if (expanded := self._expanded.get(piece)) is None:
+                expanded = self._expanded[piece] = self._expand(piece)
+            tokens += expanded
         words = tuple([word for token in tokens for word in token.words])
         if self._bytes > CACHE_BYTES:
             self._cache.clear()
+            self._expanded.clear()
             self._bytes = 0
-        self._bytes += CHUNK_BYTES * len(tokens) + 2 * len(text)
-        self._cache[text] = chunk = Chunk(words, tokens, self._opening(words), self._needs(words))
+        self._bytes += CHUNK_BYTES + TOKEN_BYTES * len(tokens) + 2 * len(text)
+        chunk = Chunk(words, tuple(tokens), self._opening(words), self._needs(words))
+        self._cache[text] = chunk
         return chunk
 
     def _cut(self, text: str) -> list[str]:

@@ -133,7 +133,7 @@ class Writer:
             followed = _all_decimals(between)
         else:
             labels, choices, followed = tags, trellis.states, tags + between
-        pieces, last = followed[choices], trellis.sentences.bounds[1:] - 1
+        pieces, last = followed.take(choices), trellis.sentences.bounds[1:] - 1
         pieces[last] = labels[choices[last]] + endings
         return "".join(_weave(*columns, pieces.tolist()))
 
@@ -160,7 +160,7 @@ def _objects(strings: Sequence[str]) -> Strings:
 
 
 def _per_word(strings: Sequence[str], choices: Ints) -> list[str]:
-    chosen: list[str] = _objects(strings)[choices].tolist()
+    chosen: list[str] = _objects(strings).take(choices).tolist()
     return chosen
 
 
