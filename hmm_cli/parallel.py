@@ -1,62 +1,84 @@
-"""Spreads tasks over processes, and writes their output in order."""
+"""Spreads tasks over processes, and writes their output in order.
 
-import os
+Each worker has a pipe of its own. `ProcessPoolExecutor` shares one, and waits for ever if a worker
+is killed halfway through an answer.
+"""
+
 import signal
-import threading
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, ThreadPoolExecutor
-from multiprocessing import parent_process
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from multiprocessing import get_context
+from multiprocessing.connection import Connection
+from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from hmm_cli.errors import HmmError
 
 TASKS_AHEAD = 4  # for each worker: enough to keep it busy, and a bound on memory
+# A forked worker starts with the model loaded and its caches warm, but only Linux forks safely.
+CONTEXT = get_context("fork") if sys.platform == "linux" else get_context("spawn")
 
 Task = TypeVar("Task")
-
-_work: Callable[[Any], bytes]  # in a worker process
 
 
 def run_in_parallel(
     work: Callable[[Task], bytes], tasks: Iterator[Task], write: Callable[[bytes], None], jobs: int
 ) -> None:
-    """A thread does the writing, so that answers go out while this one waits for input."""
+    """Threads wait on the workers and write, so that answers go out while this one reads."""
+    idle: SimpleQueue[Connection] = SimpleQueue()
 
-    def write_in_turn(earlier: Future[None] | None, result: Future[bytes]) -> None:
+    def delegate(task: Task) -> bytes:
+        worker = idle.get()
+        try:
+            worker.send(task)
+            answer: bytes | HmmError = worker.recv()
+        except (EOFError, OSError):
+            raise HmmError("a worker process died, so the output is incomplete") from None
+        finally:
+            idle.put(worker)
+        if isinstance(answer, HmmError):
+            raise answer
+        return answer
+
+    def write_in_turn(earlier: Future[None] | None, answer: Future[bytes]) -> None:
         if earlier:
             earlier.result()  # after a failure nothing more is written
-        write(result.result())
+        write(answer.result())
 
-    writes: deque[Future[None]] = deque()
-    workers = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(work,))
-    try:
-        with ThreadPoolExecutor(1) as writer:
-            for task in tasks:
-                result = workers.submit(_run, task)
-                writes.append(writer.submit(write_in_turn, writes[-1] if writes else None, result))
-                if len(writes) > TASKS_AHEAD * jobs:
-                    writes.popleft().result()
-            for pending in writes:
-                pending.result()
-    except BrokenExecutor:
-        raise HmmError("a worker process died, so the output is incomplete") from None
-    finally:
-        workers.shutdown(cancel_futures=True)
+    with ExitStack() as cleanup:
+        for _ in range(jobs):
+            idle.put(_start_worker(work, cleanup))
+        waiters = cleanup.enter_context(ThreadPoolExecutor(jobs))
+        writer = cleanup.enter_context(ThreadPoolExecutor(1))
+        writes: deque[Future[None]] = deque()
+        for task in tasks:
+            answer = waiters.submit(delegate, task)
+            writes.append(writer.submit(write_in_turn, writes[-1] if writes else None, answer))
+            if len(writes) > TASKS_AHEAD * jobs:
+                writes.popleft().result()
+        for pending in writes:
+            pending.result()
 
 
-def _start_worker(work: Callable[[Any], bytes]) -> None:
-    global _work
-    _work = work
+def _start_worker(work: Callable[[Any], bytes], cleanup: ExitStack) -> Connection:
+    ours, theirs = CONTEXT.Pipe()
+    process = CONTEXT.Process(target=_serve, args=(work, theirs, ours), daemon=True)
+    process.start()
+    theirs.close()
+    cleanup.callback(process.join)
+    cleanup.callback(process.terminate)
+    return ours
+
+
+def _serve(work: Callable[[Any], bytes], parent: Connection, parents_end: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-
-
-def _exit_with_parent() -> None:
-    if parent := parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _run(task: object) -> bytes:
-    return _work(task)
+    parents_end.close()  # or this copy would keep the pipe open after the parent has gone
+    with suppress(EOFError, OSError):
+        while True:
+            try:
+                parent.send(work(parent.recv()))
+            except HmmError as error:
+                parent.send(error)

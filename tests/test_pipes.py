@@ -1,5 +1,6 @@
 """Real processes: pipes, signals and workers."""
 
+import multiprocessing
 import os
 import select
 import signal
@@ -9,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from hmm_cli import parallel
 from hmm_cli.model import vocabulary
 from hmm_cli.text import blocks, tokeniser
 from tests.conftest import DOGS, SAMPLE, conllu, output, pairs, spawn, write
@@ -76,6 +78,12 @@ def test_workers_give_the_same_bytes(to):
     assert len(one[0]) > 900_000
 
 
+def test_workers_can_start_as_they_do_on_windows_and_macos(monkeypatch):
+    monkeypatch.setattr(parallel, "CONTEXT", multiprocessing.get_context("spawn"))
+    command = "tag", write("large", LARGE), "--jobs"
+    assert output(*command, 2) == output(*command, 1)
+
+
 def test_a_workers_error_ends_the_output_in_order():
     text = "Dogs bark\n" * 100_000 + "Dogs meow\n" + "bark\n" * 100_000
     with spawn("tag", "-m", DOGS, write("large", text), "--jobs", "2") as process:
@@ -95,6 +103,15 @@ def test_a_dead_worker_is_an_error():
         1,
         b"hmm: a worker process died, so the output is incomplete\n",
     )
+
+
+@linux_only
+def test_workers_do_not_outlive_a_killed_parent():
+    with spawn("tag", write("large", LARGE * 5), "--jobs", "3") as process:
+        process.stdout.read(1_500_000)
+        assert len(workers_of(process)) == 3
+        process.kill()
+        assert process.communicate(timeout=PATIENCE)[1] == b""  # ends once all have closed it
 
 
 def test_results_do_not_depend_on_blocks_or_caches(monkeypatch):
