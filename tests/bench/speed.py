@@ -170,7 +170,8 @@ def scaling():
     pairs = {
         "Corpus": lambda n: [*HMM, "train", repeated("ewt", corpus, n), "-m", WORK / "big.json"],
         "Text": lambda n: tag(head(20_000 * n), "--jobs", "1"),
-        "Sentence": lambda n: tag(repeated("dogs", "dogs bark ", 50_000 * n)),
+        # To the bundled model both words are ambiguous, so the sentence is one long run.
+        "Sentence": lambda n: tag(repeated("dogs", "dogs bark ", 50_000 * n), model=BUNDLED),
     }
     for name, command in pairs.items():
         compare(f"{name} size", {f"× {n}": process(command(n)) for n in (1, 10)})
