@@ -26,8 +26,8 @@ def shape_key(shape: str) -> str:
 
 def prior_weight(counts: Floats, strength: float) -> Floats:
     """Witten-Bell: the more different outcomes a row has had, the more new ones it will have."""
-    distinct: Floats = np.maximum((counts > 0).sum(axis=1, keepdims=True), 1)
-    return strength * distinct
+    weight: Floats = float(strength) * np.maximum((counts > 0).sum(axis=1, keepdims=True), 1)
+    return weight
 
 
 def interpolate(counts: Floats, prior: Floats, strength: float) -> Floats:

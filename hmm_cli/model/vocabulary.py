@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from functools import partial
 from itertools import count, islice, repeat
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +24,6 @@ BATCH_CELLS = 1 << 16  # words × states worked out at once
 
 Pins: TypeAlias = Mapping[int, Restriction]  # by place among the words of a block
 Use: TypeAlias = tuple[bool, Restriction]
-Array = TypeVar("Array", bound=NDArray[Any])
 
 
 class Vocabulary:
@@ -124,7 +123,7 @@ class Vocabulary:
         self._bytes += CANDIDATE_BYTES * len(candidates.state)
 
 
-def _extend(array: Array, used: int, values: Any) -> Array:
+def _extend(array: NDArray[Any], used: int, values: Any) -> NDArray[Any]:
     """Put values after the part of an array that is in use, in a larger array if need be."""
     end = used + len(values)
     if end > len(array):
