@@ -125,6 +125,7 @@ def test_a_failed_save_leaves_the_old_model_whole(monkeypatch, fault, status):
         (0, ["start"], ..., "no field 'start'"),
         (1, ["version"], 2, "format version 2"),
         (1, ["words", "bark", "VERB"], -1, "words.bark.VERB must be a count"),
+        (1, ["words", "night", "NOUN"], True, "words.night.NOUN must be a count"),
         (1, ["after", "bark", "GERUND"], {}, "after.bark names 'GERUND'"),
         (1, ["settings", "backoff"], ..., "settings has no field 'backoff'"),
         (2, ["settings", "add_k"], -1, "settings.add_k must be"),

@@ -153,9 +153,10 @@ def _conforms(values: list[Any], levels: Sequence[Collection[str] | None], rule:
             if allowed is not None and not set(allowed).issuperset(chain.from_iterable(values)):
                 return False
             values = list(chain.from_iterable(map(dict.values, values)))
-        return all(type(value) in rule.types and rule.holds(value) for value in set(values))
-    except TypeError:  # an object was something else, or a leaf was an object
+    except TypeError:  # something was not an object
         return False
+    # Types are tested apart from values, since a set takes true, 1 and 1.0 for the same.
+    return set(map(type, values)).issubset(rule.types) and all(map(rule.holds, set(values)))
 
 
 def _sample(value: Any) -> str:
