@@ -135,6 +135,12 @@ def test_an_ascii_terminal_gets_ascii_tables_and_utf8_data():
     assert "end -> NOUN|NN -> DET|DT -> start" in table.decode("ascii")
 
 
+@linux_only
+def test_a_model_may_come_through_a_pipe():
+    process = spawn("tag", "-m", "/dev/stdin", write("text", "Dogs bark"))
+    assert process.communicate(DOGS.read_bytes()) == (b"Dogs/Noun bark/Verb\n", b"")
+
+
 def test_help_does_not_wait_for_numpy():
     code = "import sys, hmm_cli.cli; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -36,10 +36,11 @@ def build(document: Document) -> Model:
 
 def load(path: Path) -> Model:
     """Read and validate a model file."""
+    content = path.read_bytes()
     try:
-        document = _parse(path)
+        document = _parse(content)
         if not is_trained(document):  # only people repeat keys, and looking for that is slow
-            document = _parse(path, _without_repeats)
+            document = _parse(content, _without_repeats)
         if path != BUNDLED:  # which the tests check, sparing every start a tenth of its time
             validate(document)
     except HmmError as error:
@@ -58,7 +59,7 @@ def check_target(path: Path, force: bool) -> None:
     if force or not path.exists() or not path.stat().st_size:
         return
     try:
-        replaceable = is_trained(_parse(path))
+        replaceable = is_trained(_parse(path.read_bytes()))
     except HmmError:
         replaceable = False
     if not replaceable:
@@ -112,9 +113,11 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> Document:
     return dict(pairs)
 
 
-def _parse(path: Path, make_object: Callable[[list[tuple[str, Any]]], Any] | None = None) -> Any:
+def _parse(
+    content: bytes, make_object: Callable[[list[tuple[str, Any]]], Any] | None = None
+) -> Any:
     try:
-        return json.loads(path.read_bytes(), object_pairs_hook=make_object)
+        return json.loads(content, object_pairs_hook=make_object)
     except json.JSONDecodeError as error:
         raise HmmError(
             f"line {error.lineno}, column {error.colno}: not valid JSON ({error.msg})"
