@@ -84,11 +84,8 @@ class LexicalisedModel(Model):
     def log_factors(
         self, cells: Candidates, previous: Ints, current: Ints
     ) -> tuple[Floats, Floats]:
-        tables, left, right = (
-            self.contexts,
-            cells.context.take(previous),
-            cells.context.take(current),
-        )
+        tables = self.contexts
+        left, right = cells.context.take(previous), cells.context.take(current)
         log_transition = tables.log_next.take(left + cells.state.take(current))
         log_emission = tables.log_previous.take(right + cells.state.take(previous))
         log_emission += cells.log_emission.take(current)

@@ -51,6 +51,7 @@ class Trellis:
         keys, merged = np.unique(words * len(tag_of_state) + tags, return_inverse=True)
         words, tags = np.divmod(keys, len(tag_of_state))
         probabilities = sums(merged, probabilities)
+        # By word, then by falling probability: one integer key sorts much faster than two keys.
         order = ((words << 31) - (probabilities * 2**30).astype(np.intp)).argsort(kind="stable")
         return words[order], tags[order], probabilities[order]
 

@@ -60,12 +60,12 @@ class Chunked(NamedTuple):
         groups = [self.chunks[pick].tokens for pick in self.picks.tolist()]
         return (groups[start:end] for start, end in pairwise(self.bounds.tolist()))
 
-    def spans(self, text: str) -> Ints:
-        """Where each word starts and ends in the text that was split, as a (words, 2) array."""
+    def spans(self, text: str, words: Sentences) -> Ints:
+        """Where each of `words()` starts and ends in the text that was split: (words, 2)."""
         codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
         (inked,) = np.isin(codes, _GAPS, invert=True, kind="table").nonzero()
         moves = chain.from_iterable(map(_moves, self.chunks))
-        steps, sizes = np.fromiter(moves, np.intp).reshape(-1, 2)[self.words().picks].T
+        steps, sizes = np.fromiter(moves, np.intp).reshape(-1, 2)[words.picks].T
         ends = steps.cumsum()
         return np.stack((inked[ends - sizes], inked[ends - 1] + 1), axis=1)
 

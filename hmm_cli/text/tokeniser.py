@@ -83,9 +83,8 @@ class Tokeniser:
         is_bound[1:-1] = opening[1:] >= needs[:-1]
         is_bound[line_bounds] = True
         (bounds,) = is_bound.nonzero()
-        return Chunked(chunks, picks, bounds), lines[
-            line_bounds.searchsorted(bounds[:-1], "right") - 1
-        ]
+        sentence_lines = lines[line_bounds.searchsorted(bounds[:-1], "right") - 1]
+        return Chunked(chunks, picks, bounds), sentence_lines
 
     def _pieces(self, text: str) -> tuple[Sentences, Ints]:
         """What lies between the spaces of each line that is not blank, and those lines' numbers."""

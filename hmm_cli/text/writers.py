@@ -58,7 +58,7 @@ class Writer:
         for name, values in columns.items():
             fields.append([f', "{name}": [{", ".join(each)}]' for each in sentences.split(values)])
         if passage.chunked is not None:
-            spans = passage.chunked.spans(passage.block.text) + passage.block.offset
+            spans = passage.chunked.spans(passage.block.text, sentences) + passage.block.offset
             fields.append(list(_span_fields(spans, sentences.bounds)))
         return "".join(_weave(*fields, ["}\n"] * len(passage.lines)))
 
@@ -89,7 +89,7 @@ class Writer:
 
     def rewrite(self, table: Table, trellis: Trellis) -> str:
         """Column input, unchanged but for its tags."""
-        layout, lines = table.layout, table.lines
+        layout = table.layout
         for column, tags in self.columns(table).items():
             for row, tag in zip(table.rows, _per_word(tags, trellis.states), strict=True):
                 if not self._keep_tags or row[column] in UNTAGGED:
@@ -99,10 +99,10 @@ class Writer:
                 for row, note in zip(table.rows, self._notes(trellis), strict=True):
                     row[-1] = _with_note(row[-1], note)
             for line, text in zip(table.row_lines, map("\t".join, table.rows), strict=True):
-                lines[line] = text
+                table.lines[line] = text
         else:
             self._rewrite_columns(table, trellis)
-        return "\n".join(lines) + "\n"
+        return "\n".join(table.lines) + "\n"
 
     def columns(self, table: Table) -> dict[int, Sequence[str]]:
         """The columns of a table that take tags, each with the tag of every state."""
