@@ -1,13 +1,16 @@
 """Array types, and the few idioms that the whole package uses."""
 
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import repeat
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-Ints: TypeAlias = NDArray[np.intp]
-Floats: TypeAlias = NDArray[np.floating]
+Ints: TypeAlias = NDArray[np.signedinteger[Any]]
+Floats: TypeAlias = NDArray[np.floating[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
+Keys: TypeAlias = NDArray[np.uint64]  # hashes
 Strings: TypeAlias = NDArray[Any]  # of Python objects
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # 2 ** 64 / the golden ratio
@@ -32,12 +35,68 @@ def scatter(keys: NDArray[np.integer], bits: int) -> Ints:
     return stirred.view(np.intp)
 
 
-def sums(groups: Ints, values: Floats) -> Floats:
+def sums(groups: Ints, values: Floats | Ints | Bools, size: int = 0) -> Floats:
     """Add up values by group: groups [0, 0, 1] and values [2, 3, 4] give [5, 4]."""
-    return np.bincount(groups, values).astype(float, copy=False)
+    return np.bincount(groups, values, size).astype(float, copy=False)
 
 
 def log(probabilities: Floats) -> Floats:
     """Natural logarithms, where an impossible event is minus infinity and not a warning."""
     with np.errstate(divide="ignore"):
         return np.log(probabilities)
+
+
+def softmax(scores: Floats) -> Floats:
+    """Turn each row of scores into probabilities, in place. None falls all the way to 0."""
+    scores -= scores.max(axis=1, keepdims=True)
+    np.exp(np.maximum(scores, -40, out=scores), out=scores)
+    scores /= scores.sum(axis=1, keepdims=True)
+    return scores
+
+
+def objects(values: Sequence[object]) -> Strings:
+    """An array that holds the values themselves, so that numpy can pick among them."""
+    return np.fromiter(values, object, len(values))
+
+
+def looked_up(index: Mapping[Any, int], keys: Iterable[object], missing: int = 0) -> Ints:
+    """Each key's number in a dictionary."""
+    return np.fromiter(map(index.get, keys, repeat(missing)), np.intp)
+
+
+class KeyTable:
+    """A fixed set of 64-bit keys, numbered from 1, in which many keys are looked up at once."""
+
+    def __init__(self, keys: NDArray[np.integer]) -> None:
+        self._keys = np.concatenate((np.zeros(1, np.uint64), keys.view(np.uint64)))
+        self._bits = (4 * len(keys) + 1).bit_length()  # most absent keys meet an empty slot
+        slots, numbers = scatter(keys, self._bits), np.arange(1, len(keys) + 1, dtype=np.int32)
+        self._holder = np.zeros(1 << self._bits, np.int32)
+        self._holder[slots] = numbers
+        # The few keys that lost their slot to another are kept in order, for a binary search.
+        (lost,) = (self._holder.take(slots) != numbers).nonzero()
+        self._is_shared = np.zeros(len(self._keys), bool)
+        self._is_shared[self._holder.take(slots[lost])] = True
+        self._losers = lost[self._keys[lost + 1].argsort()] + 1
+        self._loser_keys = self._keys[self._losers]
+
+    def find(self, keys: NDArray[np.integer]) -> tuple[Ints, Ints]:
+        """The places of the keys that may be in the table, and their numbers: 0 if they are not."""
+        holders = self._holder.take(scatter(keys, self._bits))
+        (places,) = (holders != 0).nonzero()
+        numbers, sought = holders.take(places).astype(np.intp), keys.view(np.uint64).take(places)
+        found = self._keys.take(numbers) == sought
+        (again,) = (self._is_shared.take(numbers) > found).nonzero()
+        if len(again):
+            sought = sought.take(again)
+            losers = self._losers.take(self._loser_keys.searchsorted(sought), mode="clip")
+            numbers[again], found[again] = losers, self._keys.take(losers) == sought
+        numbers *= found
+        return places, numbers
+
+    def numbers(self, keys: NDArray[np.integer]) -> Ints:
+        """Each key's number, or 0, in an array of the same shape."""
+        numbers = np.zeros(keys.size, np.intp)
+        places, found = self.find(keys.ravel())
+        numbers[places] = found
+        return numbers.reshape(keys.shape)

@@ -3,21 +3,43 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from typing import Any
+from itertools import repeat
+from typing import Any, NamedTuple
 
-from hmm_cli.errors import HmmError
+from hmm_cli.errors import HmmError, listed
+from hmm_cli.model.annotations import Annotator, Wanted
 from hmm_cli.model.base import Model
-from hmm_cli.model.sentences import Sentences
-from hmm_cli.model.vocabulary import Vocabulary
-from hmm_cli.tagger import in_blocks
-from hmm_cli.text.corpus import Corpus
-from hmm_cli.text.detect import CorpusOptions
-from hmm_cli.training import fit
+from hmm_cli.model.cache import CandidateCache
+from hmm_cli.model.corpus import Corpus
+from hmm_cli.model.decoded import DecodedBlock
+from hmm_cli.model.sentences import Sentences, in_blocks
+from hmm_cli.model.states import States, join_state, split_state
 
 NO_PATH = "(no path)"  # what is predicted for each word of a sentence that the model rules out
+LEMMAS = "lemmas"
 CONFUSIONS, EXAMPLES = 10, 3
 
 Outcome = tuple[str, str, str, bool]  # a word, its gold tag, ours, and whether the model knows it
+
+
+class Columns(NamedTuple):
+    """Which of a model's tag sets a corpus's columns are."""
+
+    names: Sequence[str]
+    scored: int  # how many of them, from the first, make the tag that is scored in full
+
+    @classmethod
+    def of(cls, states: States, gold: Corpus, joined: bool) -> "Columns":
+        """A single column is matched by its tags, and several by their names."""
+        if len(gold.tagsets) == 1:
+            return cls([states.closest_tagset(gold.tag_counts())], 1)
+        for name in gold.tagsets:
+            states.tagset(name)
+        return cls(gold.tagsets, len(gold.tagsets) if joined else 1)
+
+    def tag(self, tags: Sequence[str]) -> str:
+        """The tag that is scored in full."""
+        return join_state(tags[: self.scored])
 
 
 class Scores:
@@ -25,24 +47,62 @@ class Scores:
 
     def __init__(self) -> None:
         self._outcomes: Counter[Outcome] = Counter()
+        self._others: Counter[tuple[str, str, str]] = Counter()  # a column, its gold value, ours
+        self._lacking: Counter[str] = Counter()
         self._baseline = self._sentences = self._no_path = 0
 
-    def add(self, model: Model, gold: Corpus) -> float:
+    def add(self, cache: CandidateCache, gold: Corpus, joined: bool = True) -> float:
         """Tag a corpus and count the outcomes. Returns its accuracy."""
-        tags = _comparable_tags(model, gold)
-        commonest = _most_frequent_tag(model, tags)
+        states = cache.model.states
+        columns = Columns.of(states, gold, joined)
+        by_state = zip(*(states.tagsets[name].tolist() for name in columns.names), strict=True)
+        tags = list(map(columns.tag, by_state))
         outcomes: Counter[Outcome] = Counter()
-        for sentence, (states, known) in zip(gold.sentences, _decoded(model, gold), strict=True):
-            ours = [tags[state] for state in states] or [NO_PATH] * len(known)
-            found = zip(sentence.words, sentence.tags, ours, known, strict=True)
-            outcomes.update((word, tag, our, seen) for word, tag, our, seen in found if tag)
-            self._no_path += not states
-        self._sentences += len(gold.sentences)
-        self._baseline += sum(
-            n for (word, tag, *_), n in outcomes.items() if commonest(word) == tag
-        )
+        for (word, state, known, *ours), count in Counter(
+            self._compared(cache, gold, columns)
+        ).items():
+            theirs = split_state(state, len(columns.names))
+            outcomes[word, columns.tag(theirs), columns.tag(ours), known] += count
+            for other in zip(columns.names, theirs, ours, strict=True) if len(ours) > 1 else ():
+                self._others[other] += count
+        commonest, has = _most_frequent_tag(cache.model, tags), set(tags)
+        for (word, tag, *_), count in outcomes.items():
+            self._baseline += count * (commonest(word) == tag)
+            self._lacking[tag] += count * (tag not in has)
+        self._sentences += len(gold)
         self._outcomes += outcomes
         return _ratio(sum(n for key, n in outcomes.items() if key[1] == key[2]), outcomes.total())
+
+    def _compared(self, cache: CandidateCache, gold: Corpus, columns: Columns) -> Iterator[Any]:
+        """Each tagged word, its gold state, whether it is known, and our tag in each column."""
+        annotator, sentences = Annotator(cache), iter(gold.sentences)
+        lemmas = bool(cache.model.lemmatiser) and any(each.lemmas for each in gold.sentences)
+        for block in in_blocks(sentence.words for sentence in gold.sentences):
+            decoded = DecodedBlock(cache, Sentences.of(block))
+            found, dead_ends = annotator.read(decoded, Wanted(True, lemmas)), decoded.dead_ends()
+            assert found.known is not None
+            split = decoded.sentences.split
+            ours = zip(*(found.tagsets[name].tolist() for name in columns.names), strict=True)
+            rows = zip(split(found.known.tolist()), split(list(ours)), sentences, strict=False)
+            our_lemmas = split(found.lemmas.tolist()) if found.lemmas else repeat(())
+            for number, ((known, tags, sentence), own) in enumerate(
+                zip(rows, our_lemmas, strict=False)
+            ):
+                if number in dead_ends:
+                    self._no_path += 1
+                    tags = [(NO_PATH,) * len(columns.names)] * len(tags)
+                words = zip(sentence.words, sentence.tags, known, tags, strict=True)
+                yield from ((word, tag, seen, *our) for word, tag, seen, our in words if tag)
+                pairs = zip(sentence.lemmas, own, strict=False)
+                self._others.update((LEMMAS, lemma, our) for lemma, our in pairs if lemma)
+
+    def _accuracies(self) -> dict[str, dict[str, Any]]:
+        """Of lemmas, and of each tag set that the gold file fills."""
+        tokens, right = Counter[str](), Counter[str]()
+        for (name, gold, ours), count in self._others.items():
+            tokens[name] += count * (gold != "_" or name == "feats")
+            right[name] += count * (gold == ours and (gold != "_" or name == "feats"))
+        return {name: {"tokens": n, "accuracy": right[name] / n} for name, n in tokens.items() if n}
 
     def summary(self) -> dict[str, Any]:
         """Everything measured, as `eval --json` prints it."""
@@ -59,6 +119,7 @@ class Scores:
             else:
                 confused[tag, ours][word] += count
         worst = sorted(confused.items(), key=lambda item: (-item[1].total(), item[0]))
+        others = self._accuracies()
         return {
             "sentences": self._sentences,
             "tokens": gold.total(),
@@ -71,7 +132,10 @@ class Scores:
                 for name, known in (("known", True), ("unknown", False))
             },
             "baseline": _ratio(self._baseline, gold.total()),
+            LEMMAS: others.pop(LEMMAS, None),
+            "tagsets": others,
             "no_path": self._no_path,
+            "lacking": dict((+self._lacking).most_common()),
             "tags": {
                 tag: {
                     "tokens": gold[tag],
@@ -93,72 +157,36 @@ class Scores:
         }
 
 
-def evaluate(model: Model, gold: Corpus) -> dict[str, Any]:
-    """Score a model on a tagged corpus."""
-    _check_tagset(model, gold)
+def evaluate(cache: CandidateCache, gold: Corpus, joined: bool = True) -> dict[str, Any]:
+    """Score a model on a tagged corpus. Unless `joined`, the main score is its first column's."""
     scores = Scores()
-    scores.add(model, gold)
-    return scores.summary()
+    scores.add(cache, gold, joined)
+    summary = scores.summary()
+    if not summary["tokens"]:
+        raise HmmError("there are no tagged words to score")
+    lacking = sum(summary["lacking"].values()) / summary["tokens"]
+    if lacking > 0.5:
+        states = cache.model.states
+        raise HmmError(
+            f"the gold tags are from another tag set: the model lacks {lacking:.0%} of them "
+            f"({listed(summary['lacking'], 5)}), and has {listed(states.tagset().names, 5)} "
+            f"({', '.join(states.tagsets)}). Use another --tag-column or --model"
+        )
+    return summary
 
 
 def cross_validate(
-    corpus: Corpus, folds: int, textbook: bool, add_k: float, progress: Callable[[str], None]
+    corpus: Corpus, folds: int, fit: Callable[[Corpus], Model], progress: Callable[[str], None]
 ) -> dict[str, Any]:
     """Score each part of a corpus with a model trained on the rest."""
-    if folds > len(corpus.sentences):
-        raise HmmError(f"{folds} folds need as many sentences, not {len(corpus.sentences)}")
-    scores, accuracies = Scores(), []
-    for fold, (part, rest) in enumerate(_split(corpus, folds), 1):
-        progress(f"Fold {fold} of {folds}")
-        accuracies.append(scores.add(fit(rest, textbook, add_k), part))
-    return scores.summary() | {"folds": accuracies}
-
-
-def column_for(model: Model, options: CorpusOptions) -> CorpusOptions:
-    """In CoNLL-U, the gold tags are by default in the column that the model was trained on."""
-    return options._replace(usual_column=next(iter(model.tagsets)))
-
-
-def _decoded(model: Model, corpus: Corpus) -> Iterator[tuple[list[int], list[bool]]]:
-    """Each sentence's states, or none if it has no path, and which of its words are known."""
-    vocabulary = Vocabulary(model, {})
-    for block in in_blocks(sentence.words for sentence in corpus.sentences):
-        trellis = vocabulary.decode(Sentences.of(block))
-        dead_ends, split = trellis.dead_ends(), trellis.sentences.split
-        found = zip(split(trellis.states.tolist()), split(trellis.known.tolist()), strict=True)
-        for number, (states, known) in enumerate(found):
-            yield [] if number in dead_ends else states, known
-
-
-def _split(corpus: Corpus, folds: int) -> Iterator[tuple[Corpus, Corpus]]:
-    """Unbroken stretches: shuffling would put a document's names on both sides, and flatter."""
-    sentences = corpus.sentences
+    if folds > len(corpus):
+        raise HmmError(f"{folds} folds need as many sentences, not {len(corpus)}")
+    scores, accuracies, numbers = Scores(), [], corpus.folds(folds)
     for fold in range(folds):
-        start, end = len(sentences) * fold // folds, len(sentences) * (fold + 1) // folds
-        rest = sentences[:start] + sentences[end:]
-        yield corpus._replace(sentences=sentences[start:end]), corpus._replace(sentences=rest)
-
-
-def _comparable_tags(model: Model, gold: Corpus) -> Sequence[str]:
-    """Each state's tag, in whichever of the model's tag sets the gold tags belong to."""
-    if len(gold.tagsets) > 1:
-        return model.states
-    counts = Counter(tag for sentence in gold.sentences for tag in sentence.tags)
-    return max(model.tagsets.values(), key=lambda tags: sum(counts[tag] for tag in set(tags)))
-
-
-def _check_tagset(model: Model, gold: Corpus) -> None:
-    ours = set(_comparable_tags(model, gold))
-    counts = Counter(tag for sentence in gold.sentences for tag in sentence.tags if tag)
-    foreign = Counter({tag: count for tag, count in counts.items() if tag not in ours})
-    if foreign.total() > counts.total() / 2:
-        theirs = " ".join(tag for tag, _ in foreign.most_common(5))
-        raise HmmError(
-            f"the gold tags are from another tag set: the model lacks "
-            f"{foreign.total() / counts.total():.0%} of them ({theirs}), and has "
-            f"{' '.join(sorted(ours)[:5])} ({', '.join(model.tagsets)}). "
-            "Use another --tag-column or --model"
-        )
+        progress(f"Fold {fold + 1} of {folds}")
+        part, rest = corpus.split(numbers, fold)
+        accuracies.append(scores.add(CandidateCache(fit(rest)), part))
+    return scores.summary() | {"folds": accuracies}
 
 
 def _most_frequent_tag(model: Model, tags: Sequence[str]) -> Callable[[str], str]:
@@ -167,10 +195,12 @@ def _most_frequent_tag(model: Model, tags: Sequence[str]) -> Callable[[str], str
     def commonest(counts: Any) -> str:
         totals: Counter[str] = Counter()
         for state, count in sorted(counts.items()):
-            totals[tags[model.state_index[state]]] += count
+            totals[tags[model.states.index[state]]] += count
         return totals.most_common(1)[0][0]
 
-    overall = commonest(model.document.get("states") or dict.fromkeys(model.states, 1))
+    overall = commonest(
+        model.counts.states.nested() if model.counts else dict.fromkeys(model.states.names, 1)
+    )
 
     @cache
     def baseline(word: str) -> str:

@@ -22,28 +22,30 @@ TASKS_AHEAD = 4  # for each worker: enough to keep it busy, and a bound on memor
 CONTEXT = get_context("fork") if sys.platform == "linux" else get_context("spawn")
 
 Task = TypeVar("Task")
+Answer = TypeVar("Answer")
 
 
 def run_in_parallel(
-    work: Callable[[Task], bytes], tasks: Iterator[Task], write: Callable[[bytes], None], jobs: int
+    work: Callable[[Task], Answer],
+    tasks: Iterator[Task],
+    write: Callable[[Answer], None],
+    jobs: int,
 ) -> None:
     """Threads wait on the workers and write, so that answers go out while this one reads."""
     idle: SimpleQueue[Connection] = SimpleQueue()
 
-    def delegate(task: Task) -> bytes:
+    def delegate(task: Task) -> Answer:
         worker = idle.get()
         try:
             worker.send(task)
-            answer: bytes | HmmError = worker.recv()
+            answer: Answer = worker.recv()
         except (EOFError, OSError):
             raise HmmError("a worker process died, so the output is incomplete") from None
         finally:
             idle.put(worker)
-        if isinstance(answer, HmmError):
-            raise answer
         return answer
 
-    def write_in_turn(earlier: Future[None] | None, answer: Future[bytes]) -> None:
+    def write_in_turn(earlier: Future[None] | None, answer: Future[Answer]) -> None:
         if earlier:
             earlier.result()  # after a failure nothing more is written
         write(answer.result())
@@ -63,7 +65,7 @@ def run_in_parallel(
             pending.result()
 
 
-def _start_worker(work: Callable[[Any], bytes], cleanup: ExitStack) -> Connection:
+def _start_worker(work: Callable[[Any], Any], cleanup: ExitStack) -> Connection:
     ours, theirs = CONTEXT.Pipe()
     process = CONTEXT.Process(target=_serve, args=(work, theirs, ours), daemon=True)
     process.start()
@@ -73,12 +75,9 @@ def _start_worker(work: Callable[[Any], bytes], cleanup: ExitStack) -> Connectio
     return ours
 
 
-def _serve(work: Callable[[Any], bytes], parent: Connection, parents_end: Connection) -> None:
+def _serve(work: Callable[[Any], Any], parent: Connection, parents_end: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     parents_end.close()  # or this copy would keep the pipe open after the parent has gone
     with suppress(EOFError, OSError):
         while True:
-            try:
-                parent.send(work(parent.recv()))
-            except HmmError as error:
-                parent.send(error)
+            parent.send(work(parent.recv()))

@@ -1,122 +1,196 @@
-"""Tags streams: files in, text out, a block at a time."""
+"""`tag`'s flow of data: files to blocks, blocks to sentences, to annotations, to bytes."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
-from hmm_cli.errors import UsageError
-from hmm_cli.model.trellis import NoPathError, Trellis
-from hmm_cli.model.vocabulary import Pins
+from hmm_cli.errors import HmmError, NoPathError, UsageError
+from hmm_cli.formats import blocks, outputs
+from hmm_cli.formats.blocks import Block, source_name
+from hmm_cli.formats.folders import InputFile
+from hmm_cli.formats.inputs import InputOptions, Reading, open_input, read_passage
+from hmm_cli.formats.layout import COLUMNS, CONLLU
+from hmm_cli.formats.passage import Passage
+from hmm_cli.formats.placing import Placer
+from hmm_cli.model.annotations import Annotations, Wanted
+from hmm_cli.model.cache import Pins
+from hmm_cli.model.states import Restriction
 from hmm_cli.tagger import Tagger
-from hmm_cli.text.blocks import Block, read_blocks, regroup, source_name, through_blank_line
-from hmm_cli.text.detect import input_layout, is_conllu, peek, settles_input
-from hmm_cli.text.layout import CONLLU, CONLLU_COLUMNS, Layout, conllu_layout
-from hmm_cli.text.lexicon import TagIndex, kept_tags
-from hmm_cli.text.passage import Passage, from_table, from_text, from_tokens
-from hmm_cli.text.table import Table, whole_sentences
-from hmm_cli.text.writers import Writer
 
 BULK_CHARACTERS = 8000  # a block this big was not typed, nor sent a line at a time
 SOLO_CHARACTERS = 500_000  # this much bulk is tagged before workers are worth starting
+MOST_WORKERS = 16  # by default: as many as one reader can feed
+
+
+class TagOptions(NamedTuple):
+    """What the user has asked of `tag`."""
+
+    input: InputOptions = InputOptions()
+    output: str | None = None
+    wanted: Wanted = Wanted()
+    keep_tags: bool = False
+    merged: bool = False  # several files go to one output
+
+
+class Result(NamedTuple):
+    """What was made of one block, or what was wrong with its file."""
+
+    file: int
+    source: str
+    reading: Reading
+    part: Any  # an `outputs.Part`, unless a subclass of the pipeline makes something else
+    error: HmmError | None = None
 
 
 class Task(NamedTuple):
-    """A block of whole sentences, to be read as "text", "paragraphs", "tokens" or a layout."""
+    """Blocks of one form, to be tagged together. Small files share a task."""
 
-    block: Block
-    form: str | Layout
+    blocks: list[Block]
+    readings: list[Reading]
+    then: Sequence[Result] = ()  # results that needed no tagging
+
+
+Take: TypeAlias = Callable[[list[Result]], None]
 
 
 class Pipeline:
-    """One run of `tag`. A task's output depends on nothing but the task."""
+    """One run of `tag`. A task's results depend on nothing but the task."""
 
-    def __init__(
-        self, tagger: Tagger, output: str | None, confidence: bool, keep_tags: bool
-    ) -> None:
-        self._tagger, self._output, self._keep_tags = tagger, output, keep_tags
-        self._writer = Writer(tagger.model, tagger.tagset, confidence, keep_tags)
+    def __init__(self, tagger: Tagger, options: TagOptions) -> None:
+        tagger.annotator.check(options.wanted)
+        if options.output == "counts" and options.wanted.confidence:
+            raise UsageError("--to counts has no column for --confidence: use --to csv")
+        if options.input.text_column and options.input.form:
+            raise UsageError("--text-column reads a spreadsheet, so it takes no --from")
+        self.tagger, self.options = tagger, options
+        self._placer = Placer(tagger.annotator.tagsets, options.wanted)
 
-    def tasks(self, paths: Iterable[str], form: str | None, encoding: str) -> Iterator[Task]:
-        """Read files, recognising column files unless told their form."""
-        gap = None
-        for number, path in enumerate(paths, 1):
-            if gap:  # or the last sentence of one column file would run into the next
-                yield gap
-            gap = None
-            blocks = read_blocks(path, encoding, number)
-            layout = None
-            if form in (None, "vertical"):
-                lines, blocks = peek(blocks, partial(settles_input, vertical=bool(form)))
-                layout = self._recognise(lines, vertical=bool(form))
-            if form == CONLLU:
-                layout = conllu_layout((CONLLU_COLUMNS["upos"],))
-            if layout:
-                blocks = whole_sentences(blocks, layout)
-            elif form == "paragraphs":
-                blocks = regroup(blocks, through_blank_line)
-            for block in blocks:
-                if self._keep_tags and not layout and block.text.strip():
-                    raise UsageError(
-                        f"--keep-tags needs CoNLL-U or columns, and {source_name(path)} looks "
-                        "like running text: if it is not, say so with --from vertical"
-                    )
-                yield Task(block, layout or form or "text")
-                is_open = layout and through_blank_line(block) < len(block.text)
-                gap = Task(block.after("\n"), layout) if layout and is_open else None
+    def wanted(self, output: str | None) -> Wanted:
+        """The columns that an output format gets."""
+        return outputs.wanted_by(
+            output or "", self.options.wanted, bool(self.tagger.model.lemmatiser)
+        )
 
-    def stream(
-        self, tasks: Iterator[Task], write: Callable[[bytes], None], jobs: int | None
-    ) -> None:
+    def tasks(self, files: Iterable[InputFile], say: Callable[[str], None]) -> Iterator[Task]:
+        """Read files, saying once how each kind of table was read."""
+        task, size, said = Task([], []), 0, {""}
+        for number, file in enumerate(files, 1):
+            reading, source, block = Reading(""), source_name(file.path), None
+            can_wait = file.in_folder or (
+                file.path != blocks.STDIN and os.path.isfile(file.path)
+            )  # a pipe wants its answer
+            try:
+                reading, found = open_input(
+                    file.path, number, self.options.input, self._placer, can_wait
+                )
+                if (note := reading.note()) not in said:
+                    said.add(note)
+                    say(f"Read {source}{' and any like it' * file.in_folder} {note}")
+                for block in found:
+                    self._check_keeping(block, reading)
+                    if task.blocks and not self._alike(reading, task.readings[0]):
+                        yield task
+                        task, size = Task([], []), 0
+                    task.blocks.append(block)
+                    task.readings.append(reading)
+                    size += len(block.text)
+                    if 2 * size > blocks.BLOCK_BYTES or not can_wait:
+                        yield task
+                        task, size = Task([], []), 0
+                then = [] if block else [Result(number, source, reading, b"")]
+            except UsageError:
+                raise
+            except (HmmError, OSError) as error:
+                problem = (
+                    error
+                    if isinstance(error, HmmError)
+                    else HmmError(f"{source}: {error.strerror}")
+                )
+                then = [Result(number, source, reading, b"", problem)]
+            if then:
+                yield task._replace(then=then)
+                task, size = Task([], []), 0
+        if task.blocks:
+            yield task
+
+    def stream(self, tasks: Iterator[Task], take: Take, jobs: int | None) -> None:
         """Run tasks in order. Workers are started only once the input has proved large."""
         jobs, bulk = jobs or _available_cores(), 0
         for task in tasks:
             if jobs > 1 and bulk >= SOLO_CHARACTERS:
                 from hmm_cli.parallel import run_in_parallel
 
-                return run_in_parallel(self.run, chain([task], tasks), write, jobs)
-            write(self.run(task))
-            if len(task.block.text) >= BULK_CHARACTERS:
-                bulk += len(task.block.text)
+                return run_in_parallel(self.run, chain([task], tasks), take, jobs)
+            take(self.run(task))
+            size = sum(len(block.text) for block in task.blocks)
+            bulk += size * (size >= BULK_CHARACTERS)
 
-    def run(self, task: Task) -> bytes:
-        """Tag a block."""
-        passage = self._read(task)
+    def run(self, task: Task) -> list[Result]:
+        """Tag a task's blocks."""
+        pieces = list(zip(task.blocks, task.readings, strict=True))
         try:
-            trellis = self._tagger.decode(passage.sentences, self._pins(passage.table))
+            parts = self._parts(task) if pieces else []
+        except HmmError as error:
+            if len(pieces) == 1:
+                block, reading = pieces[0]
+                return [Result(block.file, block.source, reading, b"", error), *task.then]
+            # One bad file must not spoil the others.
+            return [*chain.from_iterable(self.run(Task([b], [r])) for b, r in pieces), *task.then]
+        results = [
+            Result(b.file, b.source, r, part) for (b, r), part in zip(pieces, parts, strict=True)
+        ]
+        return [*results, *task.then]
+
+    def read(self, task: Task) -> Passage:
+        """Cut a task's blocks into sentences."""
+        return read_passage(task.blocks, task.readings, self.tagger.tokeniser)
+
+    def annotate(self, passage: Passage, wanted: Wanted) -> Annotations:
+        """Decode them. A sentence with no path is an error at its line."""
+        try:
+            return self.tagger.annotator.annotate(passage.sentences, wanted, self._pins(passage))
         except NoPathError as error:
-            raise task.block.error(passage.lines[error.sentence], str(error)) from None
-        return self._format(passage.table)(passage, trellis).encode("utf-8", "backslashreplace")
+            raise HmmError(f"{passage.place(error.place)}: {error}") from None
 
-    def _recognise(self, lines: list[str], vertical: bool) -> Layout | None:
-        if is_conllu(lines):
-            return conllu_layout((CONLLU_COLUMNS["upos"],))
-        tags = {tag.upper() for tag in self._tagger.model.tags(self._tagger.tagset)}
-        return input_layout(lines, tags, vertical)
+    def _parts(self, task: Task) -> Sequence[Any]:
+        output = outputs.output_format(self.options.output, task.readings[0])
+        passage = self.read(task)
+        annotations = self.annotate(passage, self.wanted(output))
+        if output == outputs.OWN:
+            return outputs.rewrite(passage, annotations, self._placer, self.options.keep_tags)
+        return outputs.write(output, passage, annotations, self.options.merged)
 
-    def _read(self, task: Task) -> Passage:
-        if isinstance(task.form, Layout):
-            return from_table(Table(task.block, task.form))
-        if task.form == "tokens":
-            return from_tokens(task.block)
-        return from_text(task.block, self._tagger.tokeniser, wrapped=task.form == "paragraphs")
+    def _alike(self, one: Reading, other: Reading) -> bool:
+        formats = {outputs.output_format(self.options.output, each) for each in (one, other)}
+        return one.form == other.form and len(formats) == 1
 
-    def _pins(self, table: Table | None) -> Pins | None:
-        if not (self._keep_tags and table):
+    def _check_keeping(self, block: Block, reading: Reading) -> None:
+        if self.options.keep_tags and reading.form not in (CONLLU, COLUMNS) and block.text.strip():
+            raise UsageError(
+                f"--keep-tags needs CoNLL-U or columns, and {block.source} looks like running "
+                "text: if it is not, say so with --from vertical"
+            )
+
+    def _pins(self, passage: Passage) -> Pins | None:
+        if not self.options.keep_tags:
             return None
-        return kept_tags(table, {c: TagIndex(t) for c, t in self._writer.columns(table).items()})
+        from hmm_cli.formats.lexicon import kept_tags
 
-    def _format(self, table: Table | None) -> Callable[[Passage, Trellis], str]:
-        """Column input is rewritten in place unless some other format was asked for."""
-        writer = self._writer
-        if table and self._output in (None, table.layout.output_name()):
-            return lambda _, trellis: writer.rewrite(table, trellis)
-        formats = {"conll": writer.conll, "conllu": writer.conllu, "jsonl": writer.jsonl}
-        return formats.get(self._output or "", writer.inline)
+        pins: dict[int, Restriction] = {}
+        annotator = self.tagger.annotator
+        for rows, start in zip(passage.rows, passage.word_bounds(), strict=False):
+            tagsets = [annotator.tagsets[name] for name in rows.layout.tagsets] or [
+                annotator.tagset
+            ]
+            pins |= kept_tags(rows, tagsets, start)
+        return pins
 
 
 def _available_cores() -> int:
-    """Those that this process may use, up to as many as one reader can feed."""
-    affinity = getattr(os, "sched_getaffinity", None)
-    return min(len(affinity(0)) if affinity else os.cpu_count() or 1, 16)
+    """Those that this process may use."""
+    if hasattr(os, "process_cpu_count"):
+        cores = os.process_cpu_count()
+    else:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, MOST_WORKERS)

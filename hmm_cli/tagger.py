@@ -1,74 +1,86 @@
-"""The library's face: `Tagger` and `train`."""
+"""The library's face: a model, ready to tag."""
 
 import os
-import pickle
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, groupby, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, overload
 
-from hmm_cli.errors import HmmError, quote
-from hmm_cli.model import file
-from hmm_cli.model.base import Model, Restriction, tagset_name
-from hmm_cli.model.schema import is_printable
-from hmm_cli.model.sentences import Sentences
-from hmm_cli.model.trellis import Trellis
-from hmm_cli.model.vocabulary import Pins, Vocabulary
-from hmm_cli.text.blocks import Block
-from hmm_cli.text.passage import from_text
-from hmm_cli.text.tokeniser import Tokeniser
+from hmm_cli.errors import HmmError
+from hmm_cli.formats.blocks import Block
+from hmm_cli.formats.text import from_text
+from hmm_cli.model import file, schema
+from hmm_cli.model.annotations import Annotator, Wanted
+from hmm_cli.model.base import Model
+from hmm_cli.model.cache import CandidateCache, Lexicon
+from hmm_cli.model.decoded import DecodedBlock
+from hmm_cli.model.file import StrPath
+from hmm_cli.model.sentences import Sentences, in_blocks
+from hmm_cli.tokenise.tokeniser import Tokeniser
 
 if TYPE_CHECKING:
     from hmm_cli.explain import Explanation
+    from hmm_cli.trainer import Sentences as TaggedSentences
 
-StrPath: TypeAlias = str | os.PathLike[str]
 Tagged: TypeAlias = list[tuple[str, str]]
+Entries: TypeAlias = Mapping[str, str | Iterable[str] | Mapping[str, str]]
 
-BLOCK_WORDS = 25_000  # decoded at once, however many sentences a caller passes
+STREAM_ITEMS = 2048  # the most that `annotate` reads ahead
+
+
+class Token(NamedTuple):
+    """A word, and what the model says of it."""
+
+    word: str
+    tag: str
+    lemma: str | None  # if the model has lemmas
+    span: tuple[int, int] | None  # its start and end, if it came from text
+    confidence: float
 
 
 class Tagger:
     """A model, ready to tag. One tagger may be shared between threads."""
 
-    def __init__(
-        self,
-        model: Model,
-        tagset: str | None = None,
-        lexicon: Mapping[str, Restriction] | None = None,
-    ) -> None:
+    def __init__(self, model: Model, tagset: str | None = None, lexicon: Lexicon | None = None):
         """Wrap a model. Use `Tagger.load` or `train` rather than this."""
         self.model, self.tagset = model, tagset
-        self._tags = model.tags(tagset)
-        self._lexicon = lexicon or {}
-        self.vocabulary = Vocabulary(model, self._lexicon)
+        self.annotator = Annotator(CandidateCache(model, lexicon), tagset)
+        self._tags = self.annotator.tagset.tolist()
 
     @classmethod
     def load(
         cls,
-        path: StrPath | None = None,
+        path: StrPath | Mapping[str, Any] | None = None,
         *,
         tagset: str | None = None,
-        lexicon: StrPath | None = None,
+        lexicon: StrPath | Entries | None = None,
     ) -> "Tagger":
         """Open a model: by default $HMM_MODEL, else ./hmm-model.json, else the English one."""
-        model = file.load(file.default_source() if path is None else Path(path))
+        model = (
+            schema.from_json(dict(path))
+            if isinstance(path, Mapping)
+            else file.load(file.source(path))
+        )
         if lexicon is None:
             return cls(model, tagset)
-        from hmm_cli.text.lexicon import TagIndex, read_lexicon
+        from hmm_cli.formats.lexicon import lexicon_of, read_lexicon
 
-        return cls(model, tagset, read_lexicon(os.fspath(lexicon), TagIndex(model.tags(tagset))))
+        tags = model.states.tagset(tagset)
+        if isinstance(lexicon, Mapping):
+            return cls(model, tagset, lexicon_of(lexicon, tags))
+        return cls(model, tagset, read_lexicon(os.fspath(lexicon), tags))
 
     def save(self, path: StrPath, *, force: bool = False) -> None:
         """Write the model. Without `force`, only another trained model is overwritten."""
         file.check_target(Path(path), force)
-        file.save(self.model.document, Path(path))
+        file.save(self.model, Path(path))
 
     @cached_property
     def tokeniser(self) -> Tokeniser:
         """Cuts raw text as the model's corpus does."""
-        return Tokeniser(self.model)
+        return Tokeniser.of(self.model)
 
     def tag(self, words: Iterable[str]) -> Tagged:
         """Tag the words of one sentence."""
@@ -78,7 +90,8 @@ class Tagger:
         """Tag many sentences, much faster than one at a time."""
         tagged = []
         for block in in_blocks(map(_word_list, sentences)):
-            tags = map(self._tags.__getitem__, self.decode(Sentences.of(block)).states.tolist())
+            decoded = DecodedBlock(self.annotator.cache, Sentences.of(filter(None, block)))
+            tags = map(self._tags.__getitem__, decoded.require_paths().states().tolist())
             tagged += [list(zip(words, tags, strict=False)) for words in block]
         return tagged
 
@@ -88,80 +101,106 @@ class Tagger:
 
     def tokenise(self, text: str) -> list[list[str]]:
         """Split raw text into sentences and words."""
-        return from_text(Block(text.replace("\r", "\n"), "text"), self.tokeniser).word_lists()
+        if not isinstance(text, str):
+            raise TypeError("text is one string; use tag for a list of words")
+        return from_text([_block(text)], self.tokeniser).word_lists()
+
+    @overload
+    def annotate(
+        self, source: str | Sequence[str] | Sequence[Sequence[str]]
+    ) -> list[list[Token]]: ...
+    @overload
+    def annotate(
+        self, source: Iterator[str] | Iterator[Sequence[str]]
+    ) -> Iterator[list[Token]]: ...
+    def annotate(self, source: Iterable[Any]) -> Iterable[list[Token]]:
+        """Sentences of tokens, from text, a list of words, or a list of such lists.
+
+        Any other iterable, such as a file, is a stream of texts or sentences, and is read lazily.
+        """
+        if not isinstance(source, Sequence):
+            return self._streamed(iter(source))
+        is_one = isinstance(source, str) or all(isinstance(word, str) for word in source)
+        return list(self._streamed(iter([source] if is_one else source)))
 
     def explain(
         self,
         sentence: str | Iterable[str],
         *,
-        why_not: str | None = None,
+        why_not: str | Sequence[str] | None = None,
         steps: bool = False,
         log: bool = False,
+        algorithm: str = "viterbi",
+        paths: int = 0,
+        states: int | None = None,
     ) -> "Explanation":
         """Show the working for one sentence, given as raw text or as words."""
-        from hmm_cli.explain import Explanation
-        from hmm_cli.explain.story import Story
+        from hmm_cli.explain import Explanation, View
+        from hmm_cli.explain.trace import Trace
 
         words = chain(*self.tokenise(sentence)) if isinstance(sentence, str) else sentence
-        story = Story(self.model, self.vocabulary, _word_list(words), self.tagset)
-        return Explanation(story, why_not, steps, log)
+        trace = Trace(self.annotator, _word_list(words))
+        if trace.error:
+            raise trace.error
+        questions = [why_not] if isinstance(why_not, str) else why_not or ()
+        return Explanation(trace, View(algorithm, steps, log, paths, states), questions)
 
-    def decode(self, sentences: Sentences, pins: Pins | None = None) -> Trellis:
-        """Run Viterbi over a block. A sentence with no possible path is an error."""
-        return self.vocabulary.decode(sentences, pins).require_paths(self.model)
+    def evaluate(self, gold: "TaggedSentences") -> dict[str, Any]:
+        """Score the model on a corpus or on tagged sentences, as `hmm eval --json` does."""
+        from hmm_cli.evaluation import evaluate
+        from hmm_cli.trainer import as_corpus
+
+        return evaluate(self.annotator.cache, as_corpus(gold))
+
+    def _streamed(self, items: Iterator[Any]) -> Iterator[list[Token]]:
+        size = 1  # the first answers come at once, and later ones faster
+        while batch := list(islice(items, size)):
+            size = min(2 * size, STREAM_ITEMS)
+            for is_text, group in groupby(batch, lambda item: isinstance(item, str)):
+                yield from self._tokens(list(group), is_text)
+
+    def _tokens(self, items: list[Any], is_text: bool) -> Iterator[list[Token]]:
+        if is_text:
+            passage = from_text(list(map(_block, items)), self.tokeniser)
+            assert passage.spans
+            sentences, spans = passage.sentences, list(map(tuple, passage.spans().tolist()))
+        else:
+            sentences, spans = Sentences.of(filter(None, map(_word_list, items))), []
+        wanted = Wanted(lemmas=bool(self.model.lemmatiser), confidence=True)
+        found = self.annotator.annotate(sentences, wanted)
+        assert found.confidence is not None
+        nothing = [None] * len(sentences.picks)
+        lemmas = found.lemmas.tolist() if found.lemmas else nothing
+        columns = sentences.words(), found.tags.tolist(), lemmas, spans or nothing
+        return sentences.split(
+            list(map(Token._make, zip(*columns, found.confidence.tolist(), strict=True)))
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Pickle the counts, compressed, and none of what is worked out from them."""
-        return _unpickle, (self._packed, self.tagset, self._lexicon)
+        """Pickle the model's file, compressed, and none of what is worked out from it."""
+        return _unpickle, (self._packed, self.tagset, self.annotator.cache.lexicon)
 
     @cached_property
     def _packed(self) -> bytes:
-        return zlib.compress(pickle.dumps(self.model.document), 1)
+        return zlib.compress(file.dumps(schema.to_json(self.model)), 1)
 
 
-def train(
-    sentences: Iterable[Iterable[tuple[str, str | None]]],
-    *,
-    textbook: bool = False,
-    add_k: float = 0.0,
-) -> Tagger:
-    """Train on sentences of (word, tag) pairs. A tag of None leaves its word out of the counts."""
-    from hmm_cli.text.corpus import Corpus, Sentence
-    from hmm_cli.training import fit
-
-    corpus = []
-    for pairs in filter(None, map(list, sentences)):
-        if any(isinstance(pair, str) or len(pair) != 2 for pair in pairs):
-            raise TypeError("train takes sentences, each a list of (word, tag) pairs")
-        corpus.append(Sentence(*zip(*pairs, strict=True)))
-    tags = {tag for sentence in corpus for tag in sentence.tags if tag is not None}
-    for text in tags.union(*(sentence.words for sentence in corpus)):
-        if not is_printable(text):
-            raise HmmError(f"a word or tag cannot be empty or hold tabs or newlines: {quote(text)}")
-    return Tagger(fit(Corpus(corpus, [tagset_name(tags)]), textbook, add_k))
-
-
-def in_blocks(sentences: Iterable[Sequence[str]]) -> Iterator[list[Sequence[str]]]:
-    """Group sentences into blocks of a size that decodes fast and fits in memory."""
-    block, size = [], 0
-    for words in sentences:
-        block.append(words)
-        size += len(words) + 1
-        if size >= BLOCK_WORDS:
-            yield block
-            block, size = [], 0
-    if block:
-        yield block
+def _block(text: str) -> Block:
+    return Block(text.replace("\r", "\n"), "text")
 
 
 def _word_list(words: Iterable[str]) -> list[str]:
     if isinstance(words, str):
         raise TypeError("a sentence is a list of words; use tag_text for a string")
     listed = list(words)
+    try:
+        "".join(listed)
+    except TypeError:
+        raise TypeError("a sentence is a list of words, each of them a string") from None
     if not all(listed):
-        raise HmmError(f"word {list(map(bool, listed)).index(False) + 1} is empty")
+        raise HmmError(f"word {listed.index('') + 1} is empty")
     return listed
 
 
-def _unpickle(packed: bytes, tagset: str | None, lexicon: Mapping[str, Restriction]) -> Tagger:
-    return Tagger(file.build(pickle.loads(zlib.decompress(packed))), tagset, lexicon)
+def _unpickle(packed: bytes, tagset: str | None, lexicon: Lexicon) -> Tagger:
+    return Tagger(file.loads(zlib.decompress(packed)), tagset, lexicon)

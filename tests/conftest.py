@@ -8,11 +8,10 @@ import pytest
 from hypothesis import HealthCheck, settings
 from typer.testing import CliRunner
 
-from hmm_cli import Tagger
+from hmm_cli import Tagger, read_corpus
 from hmm_cli.cli import app
-from hmm_cli.model.file import BUNDLED
-from hmm_cli.text.corpus import read_corpus
-from hmm_cli.text.detect import CorpusOptions
+from hmm_cli.model.file import BUNDLED, dumps
+from hmm_cli.model.schema import to_json
 
 settings.register_profile(
     "seeded",
@@ -62,8 +61,9 @@ def objects(*arguments, **options):
 
 
 def failure(*arguments, status=1, **options):
-    """The one line that a failing command prints."""
-    (line,) = hmm(*arguments, status=status, **options).stderr.splitlines()
+    """The one error that a failing command prints, after any notes on what it chose."""
+    lines = hmm(*arguments, status=status, **options).stderr.splitlines()
+    (line,) = [line for line in lines if not line.startswith(("Read ", "Using ", "Skipped "))]
     return line
 
 
@@ -79,8 +79,17 @@ def write(name, content):
 
 def pairs(*paths, **options):
     """A corpus as lists of (word, tag)."""
-    corpus = read_corpus(list(map(str, paths)), CorpusOptions(**options))
-    return [list(zip(s.words, s.tags, strict=True)) for s in corpus.sentences]
+    return list(read_corpus(paths, **options))
+
+
+def saved(tagger):
+    """A model's JSON."""
+    return json.loads(dumps(to_json(tagger.model)))
+
+
+def counts(tagger, name):
+    """One of a model's tallies, as nested dictionaries."""
+    return getattr(tagger.model.counts, name).nested()
 
 
 def conllu(*sentences):

@@ -9,11 +9,11 @@ import numpy as np
 from udtools import udeval
 
 from hmm_cli import Tagger
+from hmm_cli.formats.blocks import Block
+from hmm_cli.formats.corpus import read_corpus
+from hmm_cli.formats.recognise import CorpusOptions
 from hmm_cli.model.sentences import Sentences
 from hmm_cli.pipeline import Pipeline, Task
-from hmm_cli.text.blocks import Block
-from hmm_cli.text.corpus import read_corpus
-from hmm_cli.text.detect import CorpusOptions
 from hmm_cli.training import fit
 
 

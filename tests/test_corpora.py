@@ -8,11 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hmm_cli import HmmError, Tagger
-from hmm_cli.text import blocks
-from hmm_cli.text.corpus import read_corpus
-from hmm_cli.text.detect import CorpusOptions
-from hmm_cli.training import fit
+from hmm_cli import HmmError, Tagger, read_corpus, train
+from hmm_cli.formats import blocks
 from tests.conftest import SAMPLE, conllu, failure, hmm, pairs, write
 
 AWKWARD = """#/SYM 7/NUM needs/VERB 3/4/NUM of/ADP a/DET crêpe/NOUN ;/PUNCT eat/VERB ./PUNCT
@@ -131,7 +128,7 @@ def test_ranges_and_empty_nodes_are_not_words():
 def test_untagged_words_are_counted_but_not_learnt():
     summary = hmm("train", stdin=CLEAN.replace("VERB", "_", 3)).stderr
     assert "3 untagged" in summary
-    assert "_" not in Tagger.load().model.states
+    assert "_" not in Tagger.load().model.states.names
 
 
 def test_the_summary_says_when_punctuation_ended_the_sentences():
@@ -201,7 +198,7 @@ SCRAPS = [*'\t\t\n\n\r ,;/_"#12.[', "1-2", "\t_" * 8, "dog", "NOUN", "<s>", "wor
 @given(st.binary() | st.lists(st.sampled_from(SCRAPS), max_size=40).map("".join))
 def test_no_bytes_crash_training(content):
     try:
-        Tagger(fit(read_corpus([write("c", content)], CorpusOptions()))).save("model.json")
+        train(read_corpus(write("c", content))).save("model.json")
     except HmmError as error:
         assert str(error).startswith("c")
     else:

@@ -9,7 +9,6 @@ import pytest
 
 from hmm_cli import HmmError, Tagger
 from hmm_cli.decode import lattice
-from hmm_cli.model.file import build
 from tests.conftest import CORPORA, DOGS
 
 
@@ -50,7 +49,7 @@ def test_paths_cells_and_posteriors_match_enumeration(batching):
     chance, possible = random.Random(1), 0
     for _ in range(250):
         model, words = random_model(chance), chance.choices("xyz", k=chance.randint(1, 4))
-        paths, tagger = every_path(model, words), Tagger(build(model))
+        paths, tagger = every_path(model, words), Tagger.load(model)
         total = sum(paths.values())
         if not total:
             with pytest.raises(HmmError, match=r"no (possible path|emission)"):
@@ -80,7 +79,7 @@ def test_a_block_gives_what_its_sentences_give_alone(batching):
         model = random_model(chance)
         drawn = (chance.choices("xyz", k=chance.randint(1, 4)) for _ in range(12))
         sentences = [[], *(words for words in drawn if any(every_path(model, words).values())), []]
-        tagger = Tagger(build(model))
+        tagger = Tagger.load(model)
         assert tagger.tag_sents(sentences) == list(map(tagger.tag, sentences))
 
 
@@ -88,7 +87,7 @@ def test_a_tie_goes_to_the_state_written_first():
     half = {"B": 0.5, "A": 0.5}
     emissions = {"A": {"x": 1}, "B": {"x": 1}}
     model = {"start": half, "transitions": {"A": half, "B": half}, "emissions": emissions}
-    assert Tagger(build(model)).tag(["x"] * 3) == [("x", "B")] * 3
+    assert Tagger.load(model).tag(["x"] * 3) == [("x", "B")] * 3
 
 
 @pytest.mark.parametrize(

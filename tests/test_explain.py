@@ -16,9 +16,9 @@ from markdown_it import MarkdownIt
 from rich.cells import cell_len
 
 from hmm_cli import Tagger, train
-from hmm_cli.explain.numbers import probability
-from hmm_cli.explain.parts import Table
+from hmm_cli.figures import probability
 from hmm_cli.model.file import BUNDLED
+from hmm_cli.render.report import Table
 from tests.conftest import CORPORA, DOGS, SAMPLE, failure, hmm, objects, output, pairs, write
 
 WORDS = [word for sentence in pairs(SAMPLE)[:8] for word, _ in sentence]
@@ -70,9 +70,9 @@ def test_explain_agrees_with_tag_and_its_arithmetic_is_true(which, words):
     shown = tagger.explain(words, steps=True)
     assert list(zip(words, shown.tags, strict=True)) == tagger.tag(words)
     for arc, state, cells in zip(
-        shown.story.best_arcs, shown.story.path, shown.to_dict()["trellis"], strict=False
+        shown.trace.best_arcs, shown.trace.path, shown.to_dict()["trellis"], strict=False
     ):
-        assert arc.log_prob == pytest.approx(cells[state]["log_prob"])
+        assert arc.log_product() == pytest.approx(cells[state]["log_prob"])
     tables = [part for part in shown.report() if isinstance(part, Table) and part.kinds[-1] == "a"]
     sums = [row[-1].removeprefix("* ").split(" = ") for table in tables for row in table.rows]
     assert len(sums) >= 4 * len(words)
@@ -105,7 +105,7 @@ def test_tables_fit_and_numbers_are_never_cut(columns, wide, length):
         "-m",
         hundred_states() if wide else BUNDLED,
     )
-    table = output(*command, COLUMNS=str(columns))
+    table = output(*command, "--states", 100, COLUMNS=str(columns))
     assert max(map(cell_len, table.split("\n"))) <= columns
     (shown,) = objects(*command, "--to", "json")
     numbers = {probability(cell["log_prob"]) for row in shown["trellis"] for cell in row.values()}
@@ -114,8 +114,7 @@ def test_tables_fit_and_numbers_are_never_cut(columns, wide, length):
 
 def test_unknown_words_their_runs_and_their_clues_are_marked():
     text = output("explain", "The glorping wuggets saw Zorb", "--steps")
-    assert text.count("(unknown, run)") == 2
-    assert text.count("(unknown)") == 1
+    assert text.count("(unknown)") == 3
     assert "Words 2 to 3 are a run" in text
     assert re.search(r"Spelling clue \(last 3: ing\): .*VERB\|VBG \+", text)
 
@@ -182,9 +181,8 @@ def test_limits():
 
 
 def hostile(to):
-    text = output(
-        "explain", HOSTILE, "--from", "tokens", "--why-not", "4=NOUN", "--steps", "--to", to
-    )
+    options = ["--why-not", "4=NOUN", *["--steps", "--paths", "2"] * (to != "svg"), "--to", to]
+    text = output("explain", HOSTILE, "--from", "tokens", *options)
     assert "\x1b" not in text
     return text
 
@@ -208,7 +206,7 @@ def test_words_stay_text_in_a_self_contained_svg():
     svg = hostile("svg")
     assert set(SHOWN) <= set(ElementTree.fromstring(svg).itertext())
     assert not re.search(r"href|@import|url\((?!#)", svg)
-    assert dogs("--to", "svg").count("marker-end") == 2
+    assert dogs("--to", "svg").count("marker-end") == 4
 
 
 def test_words_stay_text_in_latex():

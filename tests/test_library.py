@@ -7,7 +7,7 @@ import pytest
 from rich.console import Console
 
 from hmm_cli import HmmError, Tagger, train
-from hmm_cli.model import vocabulary
+from hmm_cli.model import cache
 from hmm_cli.model.file import BUNDLED
 from tests.conftest import DOGS, SAMPLE, pairs, write
 
@@ -43,7 +43,7 @@ def test_common_slips_get_clear_errors(english):
 
 def test_threads_may_share_a_tagger(english, monkeypatch):
     expected = english.tag_sents(SENTENCES)
-    monkeypatch.setattr(vocabulary, "CACHE_BYTES", 20_000)
+    monkeypatch.setattr(cache, "CACHE_BYTES", 20_000)
     with ThreadPoolExecutor(8) as threads:
         assert list(threads.map(Tagger.load(BUNDLED).tag, SENTENCES * 3)) == expected * 3
 

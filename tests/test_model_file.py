@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from hmm_cli import HmmError, Tagger, train
 from hmm_cli.model.file import BUNDLED
-from tests.conftest import DOGS, SAMPLE, failure, hmm, output, pairs, spawn, write
+from tests.conftest import DOGS, SAMPLE, counts, failure, hmm, output, pairs, saved, spawn, write
 
 RELEASED = Path(__file__).with_name("released")
 
@@ -21,8 +21,10 @@ RELEASED = Path(__file__).with_name("released")
 @cache
 def documents():
     corpus = pairs(SAMPLE)[:6]
-    trained = (train(corpus, textbook=textbook).model.document for textbook in (False, True))
-    return [json.loads(DOGS.read_text()), *trained]
+    corpus = [[(word, tag, word.lower()) for word, tag in sentence] for sentence in corpus]
+    trained = map(saved, [train(corpus, thorough=True), train(corpus, textbook=True)])
+    old = (json.loads(path.read_bytes()) for path in sorted(RELEASED.glob("1-*.json")))
+    return [json.loads(DOGS.read_text()), *trained, *old]
 
 
 def edited(document, path, value):
@@ -53,16 +55,20 @@ def test_a_saved_model_scores_as_it_did_before_saving():
 @pytest.mark.parametrize("path", sorted(RELEASED.glob("*.json")), ids=lambda path: path.stem)
 def test_models_of_released_formats_open_whole(path):
     tagger = Tagger.load(path)
-    assert tagger.model.document == json.loads(path.read_bytes())
+    old, new = json.loads(path.read_bytes()), saved(tagger)
+    assert (new["states"], new["words"]) == (old["states"], old["words"])
+    if old["version"] == 2:
+        assert new == old
+    else:
+        rules = old["habits"] | {"multiwords": old["multiwords"]}
+        assert new["tokenising"] == {name: rule for name, rule in rules.items() if rule}
+        assert counts(tagger, "after") == old.get("after", {})
+        assert counts(tagger, "before") == old.get("before", {})
     shown = tagger.explain("Zorblat's dogs don't bark.")
     assert shown.words == ["Zorblat", "'s", "dogs", "do", "n't", "bark", "."]
     assert shown.tags == ["PROPN", "PART", "NOUN", "AUX", "PART", "VERB", "PUNCT"]
     expected = {"1-lexicalised": -3.9264, "1-textbook": -13.9890}[path.stem]
     assert shown.log_prob == pytest.approx(expected, abs=1e-4)
-
-
-def test_the_bundled_model_is_valid():
-    assert Tagger.load(shutil.copy(BUNDLED, "copy.json")).model.states  # a copy gets checked
 
 
 def test_which_model_is_used():
@@ -86,7 +92,7 @@ def test_train_replaces_only_trained_models(precious):
     assert Path("target").read_bytes() == precious.read_bytes()
     hmm("train", SAMPLE, "-o", "target", "--force")
     hmm("train", SAMPLE, "-o", "target", "--textbook")
-    assert Tagger.load("target").model.document["kind"] == "textbook"
+    assert Tagger.load("target").model.kind == "textbook"
 
 
 def test_train_refuses_places_where_a_model_cannot_go():
@@ -123,10 +129,18 @@ def test_a_failed_save_leaves_the_old_model_whole(monkeypatch, fault, status):
         (0, ["transitions", "Noun"], [0.1, 0.9], "transitions.Noun must be an object"),
         (0, ["ends"], {"Noun": 1}, "unknown field 'ends'"),
         (0, ["start"], ..., "no field 'start'"),
-        (1, ["version"], 2, "format version 2"),
+        (1, ["version"], 3, "format version 3"),
         (1, ["words", "bark", "VERB"], -1, "words.bark.VERB must be a count"),
         (1, ["words", "night", "NOUN"], True, "words.night.NOUN must be a count"),
-        (1, ["after", "bark", "GERUND"], {}, "after.bark names 'GERUND'"),
+        (3, ["after", "bark", "GERUND"], {}, "after.bark names 'GERUND'"),
+        (1, ["after", "names 2"], "GERUND\t", "after.names 2 names 'GERUND'"),
+        (1, ["after", "counts"], "u1:AQ==", "after.ids 1 is damaged"),
+        (1, ["before", "counts"], "u1:AQ=", "before.counts is damaged"),
+        (1, ["spelling", "parts"], "NOUN\t", "spelling.part is damaged"),
+        (1, ["sentence", "table"], "u1:AQID", "sentence.table is damaged"),
+        (1, ["lemmas", "names 3"], "s\tt\t", "lemmas.names 3 is damaged"),
+        (0, ["start", "Noun"], "4/3", 'such as 0.8 or "1/3", not "4/3"'),
+        (0, ["start", "Noun"], "1/0", 'not "1/0"'),
         (1, ["settings", "backoff"], ..., "settings has no field 'backoff'"),
         (2, ["settings", "add_k"], -1, "settings.add_k must be"),
     ],
@@ -141,6 +155,8 @@ def test_errors_name_the_field(which, path, value, message):
     ("content", "message"),
     [
         ('{"start":\n {"Noun": .6}}', "line 2, column 11: not valid JSON"),
+        ('{"start": {"Noun": .8}}', "write 0.8, not .8"),
+        ('{"start": {"Noun": 1/3}}', 'quotation marks, as in "1/3"'),
         (DOGS.read_text()[:200], "not valid JSON"),
         ("[" * 200_000, "nested too deeply"),
         ('{"start": {"Noun": 0.6, "Noun": 0.4}}', "'Noun' is given twice"),

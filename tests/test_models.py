@@ -13,11 +13,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hmm_cli import HmmError, train
-from hmm_cli.model import counts
-from hmm_cli.model.file import BUNDLED, dumps
-from hmm_cli.model.pairs import PairTable
-from tests.conftest import SAMPLE, pairs
+from hmm_cli import HmmError, Tagger, read_corpus, train
+from hmm_cli.arrays import KeyTable
+from hmm_cli.model.file import BUNDLED
+from hmm_cli.training import supervised
+from hmm_cli.training.counting import Limits
+from tests.conftest import SAMPLE, counts, pairs, saved
 
 
 @pytest.mark.parametrize("k", [0, 0.5])
@@ -65,14 +66,14 @@ def test_the_previous_word_matters_as_well_as_its_tag():
 
 
 def test_untagged_words_break_the_chain_of_transitions():
-    document = train([[("a", "A"), ("gap", None), ("b", "B")]]).model.document
-    assert document["transitions"] == {"": {"A": 1}, "A": {}, "B": {"": 1}}
+    document = saved(train([[("a", "A"), ("gap", None), ("b", "B")]]))
+    assert document["transitions"] == {"": {"A": 1}, "B": {"": 1}}
     assert "gap" not in document["words"]
 
 
-def test_a_large_tag_set_keeps_rows_for_its_commonest_words_only(monkeypatch):
-    monkeypatch.setattr(counts, "MAX_CONTEXT_CELLS", 17 * 20)
-    after = train(pairs(SAMPLE)).model.document["after"]
+def test_a_large_tag_set_keeps_rows_for_its_commonest_words_only():
+    model = supervised.lexicalised(read_corpus(SAMPLE), limits=Limits(context_cells=17 * 20))
+    after = counts(Tagger(model), "after")
     assert "the" in after
     assert sum(len(rows) for key, rows in after.items() if not key.startswith("SHAPE")) <= 20
 
@@ -103,25 +104,37 @@ def test_nonsense_gets_low_confidence(english):
     assert sum(confidence) / len(confidence) < 0.7
 
 
-def test_models_keep_no_addresses_or_phone_numbers():
-    private = ["kim@example.org", "http://example.org/kim", "www.example.org", "555-867-5309"]
-    sentence = [(word, "X") for word in ["Call", *private, "."]]
-    assert not re.search("kim|example|867|5309", dumps(train([sentence] * 3).model.document))
+def readable(document):
+    """A model's text, without the packed numbers, in which any letters may turn up."""
+    return re.sub(r'"[iu]\d:[\w+/=]*"', "", json.dumps(document, ensure_ascii=False))
+
+
+def test_models_keep_no_addresses_handles_or_phone_numbers():
+    private = [
+        "kim@example.org",
+        "http://example.org/kim",
+        "www.example.org",
+        "555-867-5309",
+        "@kim",
+    ]
+    sentence = [(word, "X", word.upper()) for word in ["Call", *private, "."]]
+    tagger = train([sentence] * 5, thorough=True)
+    assert not re.search("(?i)kim|example|867|5309", readable(saved(tagger)))
+    assert all(map(tagger.model.knows, private))
+    assert [token.lemma for token in tagger.annotate(private)[0]] == private
 
 
 def test_the_bundled_model_is_small_and_holds_nothing_private():
-    text = BUNDLED.read_text(encoding="utf-8")
-    assert BUNDLED.stat().st_size <= 4_000_000
-    assert json.loads(text)["tagsets"] == ["upos", "xpos"]
-    assert not re.findall(r"\w@\w|://|www\.|\w\.(?:com|org|net)\b|\d{3}[-.]\d{4}", text)
+    document = json.loads(BUNDLED.read_bytes())
+    assert BUNDLED.stat().st_size <= 12_000_000
+    assert document["tagsets"] == ["upos", "xpos"]
+    private = r"@\w|://|www\.|\w\.(?:com|org|net)\b|\d{3}[-.]\d{4}"
+    assert not re.findall(private, readable(document).replace("\\t", " "))
 
 
-@given(st.dictionaries(st.tuples(st.integers(0, 40), st.integers(0, 40)), st.integers(1, 9)))
-def test_the_pair_table_agrees_with_a_dictionary(stored):
-    table = PairTable(len(stored))
-    for (first, second), value in stored.items():
-        table.insert(np.array([first]), np.array([second]), np.array([value]))
-    first, second = np.divmod(np.arange(41 * 41), 41)
-    totals = np.ones(len(first), np.float32)
-    table.add_to(totals, first, second)
-    assert totals.tolist() == [1 + stored.get(pair, 0) for pair in zip(first, second, strict=True)]
+@given(st.sets(st.integers(0, 2**64 - 1) | st.integers(0, 300)))
+def test_the_key_table_agrees_with_a_dictionary(stored):
+    numbers = {key: number for number, key in enumerate(stored, 1)}
+    sought = [*stored, *range(301)]
+    found = KeyTable(np.array(list(stored), np.uint64)).numbers(np.array(sought, np.uint64))
+    assert found.tolist() == [numbers.get(key, 0) for key in sought]

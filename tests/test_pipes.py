@@ -11,8 +11,9 @@ from pathlib import Path
 import pytest
 
 from hmm_cli import parallel
-from hmm_cli.model import vocabulary
-from hmm_cli.text import blocks, tokeniser
+from hmm_cli.formats import blocks
+from hmm_cli.model import cache
+from hmm_cli.tokenise import tokeniser
 from tests.conftest import DOGS, SAMPLE, conllu, output, pairs, spawn, write
 
 TEXT = "".join(" ".join(word for word, _ in sentence) + "\n" for sentence in pairs(SAMPLE))
@@ -48,7 +49,8 @@ def test_answers_arrive_while_stdin_is_open(options, question):
             assert "Verb" in answer(process)
         assert not workers_of(process)
         process.send_signal(signal.SIGINT)
-        assert (process.wait(PATIENCE), process.stderr.read()) == (130, b"")
+        assert process.wait(PATIENCE) == 130
+        assert all(line.startswith(b"Read ") for line in process.stderr)
 
 
 @pytest.mark.parametrize("jobs", "12")
@@ -118,7 +120,7 @@ def test_results_do_not_depend_on_blocks_or_caches(monkeypatch):
     command = "tag", write("text", LARGE[:12_000]), "--to", "jsonl", "--confidence", "--jobs", "1"
     whole = output(*command)
     monkeypatch.setattr(blocks, "BLOCK_BYTES", 50)
-    monkeypatch.setattr(vocabulary, "CACHE_BYTES", 5000)
+    monkeypatch.setattr(cache, "CACHE_BYTES", 5000)
     monkeypatch.setattr(tokeniser, "CACHE_BYTES", 5000)
     assert output(*command) == whole
 

@@ -9,8 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hmm_cli import HmmError
-from hmm_cli.pipeline import Pipeline
-from hmm_cli.text import blocks
+from hmm_cli.formats import blocks
+from hmm_cli.formats.folders import InputFile
+from hmm_cli.formats.inputs import InputOptions
+from hmm_cli.model.annotations import Wanted
+from hmm_cli.pipeline import Pipeline, TagOptions
 from tests.conftest import DOGS, SAMPLE, conllu, failure, hmm, objects, output, write
 from tests.test_corpora import SCRAPS
 
@@ -35,7 +38,7 @@ def dogs(text, *options):
         ("<s>\nDogs\n<g/>\nbark\n</s>\n", "", "<s>\nDogs\tNoun\n<g/>\nbark\tVerb\n</s>\n"),
         ("Dogs\tVerb\tdog\nbark\t_\tbark\n", "", "Dogs\tNoun\tdog\nbark\tVerb\tbark\n"),
         ("Dogs\tdog\nbark\tbark\n", "", "Dogs\tdog\tNoun\nbark\tbark\tVerb\n"),
-        ("Dogs Verb\nbark Verb\n", "", "Dogs Noun\nbark Verb\n"),
+        ("Dogs Verb\nbark Verb\n", "--from vertical", "Dogs Noun\nbark Verb\n"),
         ("word,tag\r\nDogs,\r\nbark,\r\n", "", "word,tag\r\nDogs,Noun\r\nbark,Verb\r\n"),
         ("\tDogs bark\n\tDogs bark\n", "", "Dogs/Noun bark/Verb\n" * 2),
         ("Dogs\tVerb\nbark\n", "--keep-tags", "Dogs\tVerb\nbark\tVerb\n"),
@@ -108,7 +111,7 @@ def test_conllu_comes_back_unchanged_but_for_its_tags(newline):
             [r.replace("{}", t) for r, t in zip(rows, tags, strict=True)]
         )
 
-    before = text("X x", "", "_ _", "_ _", "").replace("\n", newline)
+    before = text("X NN", "", "_ _", "_ _", "").replace("\n", newline)
     after = text("PRON PRP", "", "AUX VBP", "PART RB", "").replace("\n", newline)
     assert output("tag", stdin=before) == after
     assert "\tI\t_\tX\tPRP\t" in output("tag", "--tagset", "xpos", stdin=before)
@@ -190,10 +193,15 @@ def test_endless_lines_and_paragraphs_are_refused(monkeypatch):
     st.booleans(),
 )
 def test_no_bytes_crash_tagging(english, content, form, to, confidence, keep_tags):
-    pipeline = Pipeline(english, to, confidence, keep_tags)
+    options = TagOptions(InputOptions(form), to, Wanted(False, False, confidence), keep_tags)
+    pipeline = Pipeline(english, options)
     try:
-        tagged = b"".join(map(pipeline.run, pipeline.tasks([write("c", content)], form, "utf-8")))
+        tasks = pipeline.tasks([InputFile(write("c", content), "c")], lambda _: None)
+        results = [result for task in tasks for result in pipeline.run(task)]
     except HmmError as error:
-        assert str(error).startswith(("c, line", "--keep-tags"))
+        assert str(error).startswith("--keep-tags")
     else:
-        assert not tagged or tagged.endswith(b"\n")
+        assert all(
+            str(result.error).startswith(("c, line", "c: ")) for result in results if result.error
+        )
+        assert all(result.part.endswith((b"\n", b"\r")) for result in results if result.part)

@@ -1,11 +1,13 @@
 """Cutting raw text."""
 
+from itertools import accumulate
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from hmm_cli import Tagger, train
-from hmm_cli.text.spaces import split_at_spaces
+from hmm_cli.tokenise.spaces import split_at_spaces
 from tests.conftest import DOGS, SAMPLE, conllu, hmm, objects, output, pairs
 
 
@@ -89,6 +91,6 @@ def test_a_very_long_token_is_cut_in_linear_time(english, unit):
 def test_spotting_repeats_changes_no_word(pieces):
     text = "".join(pieces)
     lines = [list(filter(None, line.split(" "))) for line in text.split("\n")]
-    sentences, numbers = split_at_spaces(text)
+    sentences, line_bounds = split_at_spaces(text)
     assert list(sentences.split(sentences.words())) == list(filter(None, lines))
-    assert numbers.tolist() == [number for number, words in enumerate(lines) if words]
+    assert line_bounds.tolist() == [0, *accumulate(map(len, lines))]

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from hmm_cli import __version__
-from hmm_cli.cli import evaluate, explain, tag, train
+from hmm_cli.cli import check, evaluate, explain, show, tag, train
 
 app = typer.Typer(
     help="A part-of-speech tagger on hidden Markov models that can show its working.",
@@ -23,7 +23,9 @@ app = typer.Typer(
 app.command(epilog=train.EXAMPLES)(train.train)
 app.command(epilog=tag.EXAMPLES)(tag.tag)
 app.command(epilog=explain.EXAMPLES)(explain.explain)
+app.command(epilog=show.EXAMPLES)(show.show)
 app.command("eval", epilog=evaluate.EXAMPLES)(evaluate.evaluate)
+app.command(epilog=check.EXAMPLES)(check.check)
 
 
 def _show_version(asked: bool) -> None:
@@ -44,7 +46,7 @@ def _options(
 
 def main() -> None:
     """Run the command line, in a process that is ours to tune."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # we multiply no matrices: spare the threads
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are too small for threads
     gc.set_threshold(1_000_000)  # models and blocks are many objects, and have no cycles to find
     # Freeing one large block teaches glibc to keep freed memory, and not fetch it again for each
     # block of text, which costs a tenth of the time.

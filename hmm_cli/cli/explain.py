@@ -1,13 +1,12 @@
 """`hmm explain`."""
 
-import json
 import sys
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from hmm_cli.cli import options
-from hmm_cli.cli.streams import clean_exit, model_name, show, write
+from hmm_cli.cli.streams import clean_exit, print_report, write_json, write_text
 
 if TYPE_CHECKING:
     from hmm_cli.tagger import Tagger
@@ -16,6 +15,7 @@ EXAMPLES = """\b
 Examples:
   hmm explain -m corpora/dogs-bark.json "Dogs bark" --steps
   hmm explain "Time flies like an arrow" --why-not like=VERB
+  hmm explain -m corpora/ice-cream.json "3 1 3" --algorithm forward --paths 3
   hmm explain "Dogs bark" --to svg > trellis.svg
 """
 
@@ -36,8 +36,18 @@ def explain(
     ] = False,
     log: Annotated[bool, typer.Option("--log", help="Show natural logarithms.")] = False,
     why_not: Annotated[
-        str | None,
+        list[str] | None,
         typer.Option(metavar="WORD=TAG", help="Show why a word, or a position, lost this tag."),
+    ] = None,
+    algorithm: Annotated[
+        Literal["viterbi", "forward", "backward"],
+        typer.Option(case_sensitive=False, help="Which table to fill."),
+    ] = "viterbi",
+    paths: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="List the N best paths, up to 1,000.")
+    ] = None,
+    states: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Show each word's N likeliest states.")
     ] = None,
     output: Annotated[
         Literal["table", "json", "markdown", "latex", "svg"],
@@ -47,35 +57,39 @@ def explain(
     lexicon: options.Lexicon = None,
 ) -> None:
     """Show the Viterbi trellis of a sentence."""
-    from hmm_cli.explain import render
-    from hmm_cli.explain.rival import find_word
-    from hmm_cli.model.file import default_source
+    from hmm_cli.explain import Explanation, View, render
+    from hmm_cli.explain.rival import read_question
+    from hmm_cli.explain.trace import Trace
+    from hmm_cli.model import file
     from hmm_cli.tagger import Tagger
 
-    path = model or default_source()
+    view = View(algorithm, steps, log, paths or 0, states)
+    view.check(output)
+    name = file.describe(path := file.source(model))
     tagger = Tagger.load(path, tagset=tagset, lexicon=lexicon)
     sentences = _sentences(tagger, text, form)
-    # The question goes to the sentences that have its word; if none has, the first will say so.
-    asked = [words for words in sentences if why_not and find_word(words, why_not)] or sentences
+    # A question goes to the sentences that have its word; if none has, the first will say so.
+    asked = {q: [w for w in sentences if read_question(w, q)] or sentences for q in why_not or ()}
     explanations = [
-        tagger.explain(words, why_not=why_not if words in asked else None, steps=steps, log=log)
+        Explanation(Trace(tagger.annotator, words), view, [q for q in asked if words in asked[q]])
         for words in sentences
     ]
-    caption = f"Model: {model_name(path)}"
     if output == "table":
-        show([caption, *(part for each in explanations for part in each.report())])
+        print_report([f"Model: {name}", *(part for each in explanations for part in each.report())])
     elif output == "json":
-        objects = (each.to_dict() | {"model": model_name(path)} for each in explanations)
-        lines = "".join(json.dumps(each, ensure_ascii=False) + "\n" for each in objects)
-        write(lines.encode("utf-8", "backslashreplace"))
+        for each in explanations:
+            write_json(each.to_dict() | {"model": name}, indent=None)
     else:
-        write(render(explanations, output, caption).encode())
+        write_text(render(explanations, output, f"Model: {name}"))
+    for each in explanations:
+        if each.trace.error:
+            raise each.trace.error
 
 
 def _sentences(tagger: "Tagger", text: list[str] | None, form: str) -> list[list[str]]:
-    from hmm_cli.explain.story import check_length
-    from hmm_cli.text.blocks import STDIN, Block, read_blocks
-    from hmm_cli.text.passage import from_text, from_tokens
+    from hmm_cli.explain.trace import check_length
+    from hmm_cli.formats.blocks import STDIN, Block, read_blocks
+    from hmm_cli.formats.text import from_text, from_tokens
 
     if not text and sys.stdin.isatty():
         print("Sentence: ", end="", file=sys.stderr, flush=True)
@@ -83,7 +97,7 @@ def _sentences(tagger: "Tagger", text: list[str] | None, form: str) -> list[list
     typed = text and text != [STDIN]
     sentences: list[list[str]] = []
     for block in [Block(" ".join(text or ()), "the text")] if typed else read_blocks(STDIN):
-        passage = from_tokens(block) if form == "tokens" else from_text(block, tagger.tokeniser)
+        passage = from_tokens([block]) if form == "tokens" else from_text([block], tagger.tokeniser)
         sentences += passage.word_lists()
         if sentences:  # stop an endless pipe early
             check_length(sum(map(len, sentences)))

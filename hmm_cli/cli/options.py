@@ -6,8 +6,9 @@ from typing import Annotated, Literal
 
 import typer
 
+from hmm_cli.errors import UsageError
+
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
-_TAG_COLUMN_NAMES = ("upos", "xpos", "upos,xpos", "upos,feats")
 
 
 def _encoding(name: str) -> str:
@@ -28,19 +29,22 @@ def _separator(name: str | None) -> str | None:
 def _tag_column(name: str | None) -> str | None:
     if name is None:
         return None
-    name = name.lower().replace(" ", "")
-    if name not in _TAG_COLUMN_NAMES and not (name.isdecimal() and len(name) < 9 and int(name)):
-        raise typer.BadParameter(f"give a number from 1, or one of {' '.join(_TAG_COLUMN_NAMES)}")
-    return name
+    from hmm_cli.model.states import tag_columns
+
+    try:
+        return tag_columns(name)
+    except UsageError as error:
+        raise typer.BadParameter(str(error)) from None
 
 
 Model = Annotated[
-    Path | None,
+    str | None,
     typer.Option(
         "--model",
         "-m",
         metavar="PATH",
-        help="The model. Default: $HMM_MODEL, else ./hmm-model.json, else the English one.",
+        help="A model file, or english for the bundled one. Default: $HMM_MODEL, else "
+        "./hmm-model.json, else english.",
     ),
 ]
 Tagset = Annotated[
@@ -49,17 +53,17 @@ Tagset = Annotated[
 ]
 Lexicon = Annotated[
     Path | None,
-    typer.Option(metavar="FILE", help="Lines of a word and its allowed tags, separated by tabs."),
+    typer.Option(metavar="FILE", help="Lines of a word, its allowed tags and perhaps its lemma."),
 ]
 Encoding = Annotated[
     str, typer.Option(metavar="NAME", callback=_encoding, help="The encoding of the input.")
 ]
 Corpora = Annotated[
     list[str] | None,
-    typer.Argument(metavar="CORPUS", help="Tagged files, plain or .gz. Default or -: stdin."),
+    typer.Argument(metavar="CORPUS", help="Tagged files or folders. Default or -: stdin."),
 ]
 Format = Annotated[
-    Literal["conllu", "columns", "inline"] | None,
+    Literal["conllu", "columns", "inline", "jsonl"] | None,
     typer.Option("--format", case_sensitive=False, help="The layout. Default: detected."),
 ]
 WordColumn = Annotated[
@@ -70,9 +74,10 @@ TagColumn = Annotated[
     typer.Option(
         metavar="COLUMN",
         callback=_tag_column,
-        help="The column of tags: a number, upos, xpos, upos,xpos or upos,feats.",
+        help="The column of tags: a number, upos, xpos, or several, as in upos,xpos,feats.",
     ),
 ]
+LemmaColumn = Annotated[int | None, typer.Option(min=1, metavar="N", help="The column of lemmas.")]
 Separator = Annotated[
     str | None,
     typer.Option(
@@ -84,4 +89,9 @@ Separator = Annotated[
 Textbook = Annotated[
     bool, typer.Option("--textbook", help="Plain count-and-divide estimates, as in the classroom.")
 ]
+End = Annotated[bool, typer.Option("--end", help="With --textbook, count an end state.")]
+Thorough = Annotated[
+    bool, typer.Option("--thorough", help="Also fit clues from the whole sentence. Slower.")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
 AddK = Annotated[float, typer.Option(metavar="K", help="With --textbook, add this to every count.")]

@@ -1,10 +1,11 @@
 """Standard input, output and error, and how a command ends when something goes wrong."""
 
+import errno
+import json
 import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import typer
@@ -12,9 +13,7 @@ import typer
 from hmm_cli.errors import HmmError, UsageError, visible
 
 if TYPE_CHECKING:
-    from hmm_cli.explain.parts import Report
-
-PIPED_WIDTH = 100  # for tables that are not going to a terminal, unless $COLUMNS says otherwise
+    from hmm_cli.render.report import Report
 
 
 @contextmanager
@@ -24,12 +23,13 @@ def clean_exit() -> Iterator[None]:
         yield
     except KeyboardInterrupt:
         raise typer.Exit(130) from None
-    except BrokenPipeError:  # the reader has all that it wants
-        _drop_output()
     except HmmError as error:
         say(f"hmm: {error}")
         raise typer.Exit(2 if isinstance(error, UsageError) else 1) from None
     except OSError as error:
+        # The reader of a pipe has all that it wants. Windows calls that an invalid argument.
+        if error.errno in (errno.EPIPE, errno.EINVAL) and not error.filename:
+            return _drop_output()
         say(f"hmm: {error.filename or 'cannot write the output'}: {error.strerror or error}")
         _drop_output()
         raise typer.Exit(1) from None
@@ -48,19 +48,24 @@ def write(data: bytes) -> None:
     sys.stdout.buffer.flush()
 
 
-def show(report: "Report") -> None:
-    """Print headings, paragraphs and tables."""
-    from rich.console import Console, Group
+def write_text(text: str) -> None:
+    """The same for text, which is always written as UTF-8."""
+    write(text.encode("utf-8", "backslashreplace"))
 
-    from hmm_cli.explain.terminal import renderables
+
+def write_json(data: object, indent: int | None = 2) -> None:
+    """The same for JSON."""
+    write_text(json.dumps(data, ensure_ascii=False, indent=indent) + "\n")
+
+
+def print_report(report: "Report") -> None:
+    """Print headings, paragraphs and tables."""
+    from rich.console import Console
+
+    from hmm_cli.render.terminal import text_of
 
     console = Console()
-    if not console.is_terminal and "COLUMNS" not in os.environ:
-        console.width = PIPED_WIDTH
-    with console.capture() as captured:
-        console.print(Group(*renderables(report, console.options)), crop=False)
-    text = "".join(line.rstrip(" ") + "\n" for line in captured.get().splitlines())
-    write(text.encode(console.encoding, "backslashreplace"))
+    write(text_of(report, console).encode(console.encoding, "backslashreplace"))
 
 
 def inputs(paths: Sequence[str] | None, what: str) -> Sequence[str]:
@@ -68,13 +73,6 @@ def inputs(paths: Sequence[str] | None, what: str) -> Sequence[str]:
     if not paths and sys.stdin.isatty():
         raise UsageError(f"name {what}, or pipe one in")
     return paths or ["-"]
-
-
-def model_name(path: Path) -> str:
-    """What to call a model in a report."""
-    from hmm_cli.model.file import BUNDLED
-
-    return "the bundled English model" if path == BUNDLED else str(path)
 
 
 def _drop_output() -> None:

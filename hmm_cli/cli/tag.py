@@ -1,19 +1,24 @@
 """`hmm tag`."""
 
+import os
 import sys
 from typing import Annotated, Literal
 
 import typer
 
 from hmm_cli.cli import options
+from hmm_cli.cli.progress import progress
 from hmm_cli.cli.streams import clean_exit, say, write
+from hmm_cli.errors import UsageError
 
 MAX_JOBS = 61  # the most that Windows allows, and more than one reader can feed
 
 EXAMPLES = """\b
 Examples:
   echo "Dogs bark" | hmm tag
-  hmm tag book.txt --to conllu --confidence > book.conllu
+  hmm tag book.txt --to conllu --confidence -o book.conllu
+  hmm tag novels --to counts -o frequencies.csv
+  hmm tag reviews.csv --text-column review
   hmm tag corrected.conllu --keep-tags
 """
 
@@ -22,7 +27,9 @@ Examples:
 def tag(
     files: Annotated[
         list[str] | None,
-        typer.Argument(metavar="FILE", help="Files, plain or .gz. Default or -: stdin."),
+        typer.Argument(
+            metavar="FILE", help="Files, plain or .gz, or folders. Default or -: stdin."
+        ),
     ] = None,
     model: options.Model = None,
     form: Annotated[
@@ -34,19 +41,32 @@ def tag(
             "or CoNLL-U. Default: text, unless the input is CoNLL-U or columns.",
         ),
     ] = None,
+    text_column: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Tag the running text in this column of a spreadsheet."),
+    ] = None,
+    destination: Annotated[
+        str | None,
+        typer.Option("--output", "-o", metavar="PATH", help="A file, or a folder for a file each."),
+    ] = None,
     output: Annotated[
-        Literal["inline", "conll", "conllu", "jsonl"] | None,
+        Literal["inline", "conll", "conllu", "jsonl", "csv", "counts"] | None,
         typer.Option(
             "--to", case_sensitive=False, help="Default: inline, or the input's own columns."
         ),
     ] = None,
     tagset: options.Tagset = None,
+    lemmas: Annotated[bool, typer.Option("--lemmas", help="Add each word's lemma.")] = False,
     confidence: Annotated[
         bool, typer.Option("--confidence", help="Add each tag's probability.")
     ] = False,
     keep_tags: Annotated[
         bool, typer.Option("--keep-tags", help="Keep the input's tags, and fill the gaps.")
     ] = False,
+    least_sure: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="Print only the N sentences most worth correcting."),
+    ] = None,
     lexicon: options.Lexicon = None,
     jobs: Annotated[
         int | None,
@@ -62,11 +82,40 @@ def tag(
     encoding: options.Encoding = "utf-8",
 ) -> None:
     """Tag each word with its part of speech."""
-    from hmm_cli.pipeline import Pipeline
+    from hmm_cli.destinations import Plan, run
+    from hmm_cli.formats.inputs import InputOptions
+    from hmm_cli.model import file
+    from hmm_cli.model.annotations import Wanted
+    from hmm_cli.pipeline import Pipeline, TagOptions
     from hmm_cli.tagger import Tagger
 
-    tagger = Tagger.load(model, tagset=tagset, lexicon=lexicon)
+    path = file.source(model)
+    plan = Plan(files or ["-"], destination, [str(each) for each in (path, lexicon) if each])
+    tagger = Tagger.load(path, tagset=tagset, lexicon=lexicon)
+    if not model and path != file.BUNDLED:
+        origin = f"named by ${file.VARIABLE}" if os.environ.get(file.VARIABLE) else "in this folder"
+        say(f"Using the model {path}, {origin}. For the bundled one, use -m english")
+    for note in plan.notes:
+        say(note)
     if not files and sys.stdin.isatty():
         say("Type a sentence and press Enter. To finish, press Ctrl-D (on Windows, Ctrl-Z).")
-    pipeline = Pipeline(tagger, output, confidence, keep_tags)
-    pipeline.stream(pipeline.tasks(files or ["-"], form, encoding), write, jobs)
+
+    wanted = Wanted(lemmas=lemmas, confidence=confidence)
+    choices = TagOptions(
+        InputOptions(form, text_column, encoding), output, wanted, keep_tags, plan.merged
+    )
+    if least_sure:
+        from hmm_cli.least_sure import LeastSure
+
+        if keep_tags or output == "counts" or plan.to_folder or plan.in_place:
+            raise UsageError(
+                "--least-sure writes a few sentences to one new file, without --keep-tags or "
+                "--to counts"
+            )
+        pipeline: Pipeline = LeastSure(tagger, choices, least_sure)
+    else:
+        pipeline = Pipeline(tagger, choices)
+    is_hidden = bool(destination) or not sys.stdout.isatty()  # or a bar would get in the text's way
+    with progress(len(plan.files), shown=len(plan.files) > 1 and is_hidden) as status:
+        if not run(pipeline, plan, jobs, write, say, status):
+            raise typer.Exit(1)

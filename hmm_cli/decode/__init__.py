@@ -1,1 +1,1 @@
-"""The lattice and the Viterbi decoder: arrays in, arrays out, and no knowledge of words."""
+"""The lattice and its algorithms: arrays in, arrays out, and no knowledge of words."""

@@ -1,4 +1,4 @@
-"""The trellis of a block of sentences, laid out so that numpy can work on all of them at once.
+"""The lattice of a block of sentences, laid out so that numpy can work on all of them at once.
 
 A token has one *cell* for each of its candidate states, and an *arc* joins each cell to each
 cell of the next token. Cells are numbered through the block, token by token.
@@ -40,7 +40,7 @@ class Lattice:
 
     def __init__(self, widths: Ints, log_weights: Callable[[Ints, Ints], Floats]) -> None:
         """Take each token's number of cells, and a function that weighs arcs between cells."""
-        self.widths, self._log_weights = widths, log_weights
+        self.widths, self.log_weights = widths, log_weights
         ends = widths.cumsum()
         self.first_cell, self.cells = ends - widths, int(ends[-1])
         is_anchor = widths == 1
@@ -72,6 +72,10 @@ class Lattice:
         log_score[self.anchor_cells + (0 if backward else self.cells)] = 0.0
         return log_score
 
+    def tokens(self) -> Ints:
+        """The token that each cell belongs to."""
+        return np.arange(len(self.widths)).repeat(self.widths)
+
     def from_start(self, log_score: Floats) -> Floats:
         """Turn scores that count from the start of each run into scores from the first token."""
         log_runs = np.where(self.widths == 1, log_score[self.first_cell], 0.0)
@@ -81,6 +85,13 @@ class Lattice:
         log_absolute[0] = 0.0
         return log_absolute
 
+    def to_end(self, log_score: Floats) -> Floats:
+        """Turn backward scores, which stop at the end of each run, into scores to the end."""
+        log_runs = np.where(self.widths == 1, log_score[self.first_cell + self.cells], 0.0)
+        log_runs[-1] = 0.0
+        log_absolute: Floats = log_runs[::-1].cumsum()[::-1].repeat(self.widths)
+        return log_absolute + log_score[: self.cells]
+
     def _build(self, start: int, stop: int) -> Arcs:
         tokens = self.by_depth[start:stop]
         previous = tokens - 1
@@ -88,7 +99,7 @@ class Lattice:
         fan_in = self.widths.take(previous).take(token)
         source, cell = ranges(self.first_cell.take(previous).take(token), fan_in)
         target = cells.take(cell)
-        log_weight = self._log_weights(source, target)
+        log_weight = self.log_weights(source, target)
 
         first, last = self.depth_bounds.searchsorted((start + 1, stop))
         cuts = self._arcs_before[self.depth_bounds[first:last]] - self._arcs_before[start]

@@ -1,16 +1,16 @@
-"""Viterbi and forward-backward, in log space, as one sweep over a lattice."""
+"""The Viterbi algorithm, in log space. Its sweep also serves the forward and backward ones."""
 
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from hmm_cli.arrays import Floats, Ints, sums
+from hmm_cli.arrays import Floats, Ints
 from hmm_cli.decode.lattice import Arcs, Lattice
 
 
-class Decoding(NamedTuple):
-    """The filled trellis, and the best path through it."""
+class BestPath(NamedTuple):
+    """Each cell's score and backpointer, and the path that they lead to."""
 
     log_best: Floats  # (cells,) the score of the best path to each cell, from the start of its run
     backpointer: Ints  # (cells,) the cell before it on that path
@@ -35,7 +35,7 @@ def sweep(arcs: Arcs, log_score: Floats, combine: np.ufunc, backward: bool = Fal
     return log_product
 
 
-def viterbi(lattice: Lattice) -> Decoding:
+def viterbi(lattice: Lattice) -> BestPath:
     """Find the most probable path. Where arcs into a cell tie, the earliest candidate wins."""
     log_best = lattice.blank_scores()
     backpointer = np.full(lattice.cells, len(log_best))
@@ -51,28 +51,4 @@ def viterbi(lattice: Lattice) -> Decoding:
     for stop, start in pairwise(lattice.depth_bounds[:0:-1]):
         tokens = lattice.by_depth[start:stop]
         path[tokens - 1] = backpointer[path[tokens]]
-    return Decoding(log_best[: lattice.cells], backpointer, path)
-
-
-def posteriors(lattice: Lattice) -> Floats:
-    """The probability that the true path passes through each cell, given all the words."""
-    log_through = (_log_sums(lattice) + _log_sums(lattice, backward=True))[: lattice.cells]
-    token = np.arange(len(lattice.widths)).repeat(lattice.widths)
-    log_through[lattice.anchor_cells] = 0.0
-    log_peak = np.full(len(lattice.widths), -np.inf)
-    np.maximum.at(log_peak, token, log_through)
-    through: Floats = np.exp(log_through - log_peak[token])
-    return through / sums(token, through).take(token)
-
-
-def log_total(lattice: Lattice) -> float:
-    """The summed score of every path."""
-    return float(lattice.from_start(_log_sums(lattice))[-1])
-
-
-def _log_sums(lattice: Lattice, backward: bool = False) -> Floats:
-    """Each cell's total over all paths from the start of its run or, going backward, the end."""
-    log_sum = lattice.blank_scores(backward)
-    for batch in lattice.batches[:: -1 if backward else 1]:
-        sweep(lattice.arcs(batch), log_sum, np.logaddexp, backward)
-    return log_sum
+    return BestPath(log_best[: lattice.cells], backpointer, path)

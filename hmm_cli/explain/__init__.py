@@ -1,36 +1,39 @@
-"""The story of one decoding, and its renderings."""
+"""The trace of one decoding, and the tables of a model, in every format."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from hmm_cli.explain.parts import Report
 from hmm_cli.explain.report import report
-from hmm_cli.explain.rival import Rival, why_not
-from hmm_cli.explain.story import Story
+from hmm_cli.explain.rival import why_not
+from hmm_cli.explain.trace import Trace
+from hmm_cli.explain.view import View
+from hmm_cli.render import document, terminal
+from hmm_cli.render.report import Report
 
 if TYPE_CHECKING:
     from rich.console import Console, ConsoleOptions, RenderResult
 
+__all__ = ["Explanation", "View", "render"]
+
 
 class Explanation:
-    """A sentence's trellis. It displays itself in rich and in a notebook."""
+    """A sentence's trellis. It prints as tables, and draws itself in a notebook."""
 
-    def __init__(
-        self, story: Story, question: str | None = None, steps: bool = False, log: bool = False
-    ) -> None:
-        self.story, self.steps, self.log = story, steps, log
-        self.words, self.tags, self.log_prob = story.words, story.tags, story.log_prob
-        self.rival: Rival | None = why_not(story, question) if question else None
+    def __init__(self, trace: Trace, view: View, questions: Sequence[str] = ()) -> None:
+        view.check()
+        self.trace, self.view = trace, view
+        self.words, self.tags, self.log_prob = trace.words, trace.tags, trace.log_prob
+        self.rivals = [why_not(trace, question) for question in questions if not trace.error]
 
     def report(self) -> Report:
         """The headings, paragraphs and tables that every written format shows."""
-        return report(self.story, self.rival, self.steps, self.log)
+        return report(self.trace, self.view, self.rivals)
 
     def to_dict(self) -> dict[str, Any]:
         """What `explain --to json` prints."""
         from hmm_cli.explain.data import as_data
 
-        return as_data(self.story, self.rival, self.steps)
+        return as_data(self.trace, self.view, self.rivals)
 
     def to_markdown(self) -> str:
         """GitHub-flavoured Markdown."""
@@ -41,25 +44,27 @@ class Explanation:
         return render([self], "latex")
 
     def to_svg(self) -> str:
-        """A drawing of the trellis."""
+        """A drawing of the Viterbi trellis."""
         return render([self], "svg")
 
     _repr_svg_ = to_svg
 
     def __rich_console__(self, console: "Console", options: "ConsoleOptions") -> "RenderResult":
-        from hmm_cli.explain.terminal import renderables
+        return terminal.renderables(self.report(), options)
 
-        return renderables(self.report(), options)
+    def __str__(self) -> str:
+        return terminal.text_of(self.report()).removesuffix("\n")
 
     def __repr__(self) -> str:
-        return f"<Explanation of {list(zip(self.words, self.tags, strict=True))}>"
+        return f"<Explanation of {list(zip(self.words, self.tags, strict=False))}>"
 
 
 def render(explanations: Sequence[Explanation], form: str, caption: str = "") -> str:
     """Several sentences as one "markdown", "latex" or "svg" document."""
-    from hmm_cli.explain import markup, svg
-
     if form == "svg":
-        return svg.drawing([(e.story, e.rival, e.log) for e in explanations], caption)
-    parts = [part for each in explanations for part in each.report()] + [caption] * bool(caption)
-    return markup.latex(parts) if form == "latex" else markup.markdown(parts)
+        from hmm_cli.explain.svg import drawing
+
+        return drawing([(each.trace, each.view, each.rivals) for each in explanations], caption)
+    return document(
+        [part for each in explanations for part in each.report()] + [caption] * bool(caption), form
+    )

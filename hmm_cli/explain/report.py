@@ -1,168 +1,181 @@
-"""Tells a story in headings, paragraphs and tables."""
+"""Tells a trace in headings, paragraphs and tables."""
 
-from collections.abc import Iterator
-from itertools import zip_longest
+import math
+from collections.abc import Iterator, Sequence
 
-from hmm_cli.errors import HmmError, visible
-from hmm_cli.explain.numbers import percentage, probability, score
-from hmm_cli.explain.parts import BEST, Heading, Report, Strong, Table
+from hmm_cli.errors import visible
 from hmm_cli.explain.rival import Rival, differing_factors
-from hmm_cli.explain.story import Arc, Cell, Row, Story
-from hmm_cli.explain.workings import Workings, workings
+from hmm_cli.explain.steps import formula, product, steps, transition_name
+from hmm_cli.explain.trace import BACKWARD, FORWARD, VITERBI, Cell, Trace
+from hmm_cli.explain.view import View
+from hmm_cli.figures import number, percentage, plural, probability, score
+from hmm_cli.render.report import BEST, Grid, Heading, Report, Strong, Table
 
-MAX_PRODUCTS = 20_000  # shown by --steps: some hundreds of pages
+DIFFERS = "≠"
+ROUNDING = 1.005  # a row of rounded probabilities may sum to this much
+_TITLES = {VITERBI: "Trellis", FORWARD: "Forward table", BACKWARD: "Backward table"}
+_LEGENDS = {
+    VITERBI: f"{BEST} is on the best path. ← is the backpointer: the state that a cell came from.",
+    FORWARD: "A cell is the total of all paths from the start to its state, with its own emission.",
+    BACKWARD: "A cell is the total of all ways on from its state, without its own emission. "
+    "A state that cannot emit the word has no cell.",
+}
 
 
-def report(story: Story, rival: Rival | None, steps: bool, log: bool) -> Report:
-    """The trellis, the best path's arithmetic and the backtrace, then whatever else was asked."""
-    formula = "previous + transition + emission" if log else "previous × transition × emission"
-    parts: Report = [
-        Heading("Trellis" + " (natural logarithms)" * log),
-        _grid(story, log),
-        f"{BEST} is on the best path. Each cell's backpointer names the state it came from.",
-        *(
+def report(trace: Trace, view: View, rivals: Sequence[Rival]) -> Report:
+    """The trellis and what it comes to, then whatever else was asked."""
+    parts: Report = [Heading(_TITLES[view.algorithm] + " (natural logarithms)" * view.log)]
+    parts += _grid(trace, view, rivals)
+    parts += overfull_rows(trace)
+    for run in trace.guessed_runs():
+        parts.append(
             f"Words {run.start + 1} to {run.stop} are a run of rare or unknown words: "
             "the model is guessing there."
-            for run in story.guessed_runs()
-        ),
-    ]
-    if steps:
-        parts += _steps(story, formula, log)
-    rows = [
-        [*_place(story, arc.position), visible(arc.state), _product(story, arc, log)]
-        for arc in story.best_arcs
-    ]
-    backtrace = ["end"] * story.model.has_end + story.path[::-1] + ["start"]
-    share = percentage(float(probability(story.log_prob - story.log_total)))
-    parts += [
-        Heading("Best path"),
-        Table(["#", "word", "state", f"{formula} = cell"], rows, "ntta"),
-        f"Backtrace: {' → '.join(backtrace)}",
-        f"Result: {_tagged(story)}",
-        f"This path scores {score(story.log_prob, log)}, which is {share} of the "
-        f"{score(story.log_total, log)} that all paths score together.",
-    ]
-    return parts + _why_not(story, rival, log) if rival else parts
-
-
-def all_arcs(story: Story) -> Iterator[list[Arc]]:
-    """The products at each word, and at the end if the model has one."""
-    widths = [1, *(len(row.cells) for row in story.rows)]
-    if (count := sum(map(int.__mul__, widths, widths[1:]))) > MAX_PRODUCTS:
-        raise HmmError(f"--steps shows at most {MAX_PRODUCTS:,} products, and this has {count:,}")
-    return map(story.arcs_into, range(len(story.best_arcs)))
-
-
-def live_states(story: Story) -> list[str]:
-    """The states that have a cell somewhere in the sentence, in the model's order."""
-    live = {cell.state for row in story.rows for cell in row.cells}
-    return [state for state in story.model.states if state in live]
-
-
-def _grid(story: Story, log: bool) -> Table:
-    """A row per word and a column per state or, if that is too wide, a row per cell."""
-    states = live_states(story)
-    guessed = {position for run in story.guessed_runs() for position in run}
-    grid, listing = [], []
-    for position, row in enumerate(story.rows):
-        label = [str(position + 1), visible(row.word), _mark(row, position in guessed)]
-        confidence = percentage(row.confidence)
-        cells = {
-            cell.state: _marked(f"{score(cell.log_prob, log)}\n← {_previous(cell)}", cell.on_path)
-            for cell in row.cells
-        }
-        tag = f"{visible(story.tags[position])}\n{confidence}"
-        word = "\n".join(filter(None, label[1:]))
-        grid.append([label[0], word, *(cells.get(state, "") for state in states), tag])
-
-        ranked = sorted(row.cells, key=lambda cell: (not cell.on_path, -cell.log_prob))
-        # The word goes beside its first cell, and its mark beside the second if there is one.
-        beside = [(label[0], word)] if len(ranked) == 1 else [label[:2], ("", label[2])]
-        for cell, left in zip_longest(ranked, beside):
-            value = _marked(score(cell.log_prob, log), cell.on_path)
-            rest = [visible(cell.state), value, _previous(cell), confidence * cell.on_path]
-            listing.append([*(left or ("", "")), *rest])
-    narrower = Table(["#", "word", "state", "score", "from", "P(tag)"], listing, "nttntn")
-    headers = ["#", "word", *map(visible, states), "tag"]
-    return Table(headers, grid, "nt" + "n" * len(states) + "n", narrower)
-
-
-def _steps(story: Story, formula: str, log: bool) -> Report:
-    source = workings(story)
-    parts: Report = [Heading("Every step"), f"{BEST} wins its cell.", *source.legend]
-    for position, arcs in enumerate(all_arcs(story)):
-        if position < len(story.rows):
-            winners = {(cell.previous, cell.state) for cell in story.rows[position].cells}
-            parts += [Heading(". ".join(_place(story, position))), *source.about(position)]
-        else:
-            winners = {story.best_arcs[-1][1:3]}
-            parts.append(Heading("End of the sentence"))
-        rows = [
-            [
-                visible(arc.state) or "end",
-                _previous(arc),
-                _marked(_product(story, arc, log), (arc.previous, arc.state) in winners),
-            ]
-            for arc in arcs
-        ]
-        parts.append(Table(["state", "from", f"{formula} = product"], rows, "tta"))
-        if factors := _factors(story, source, arcs, log):
-            parts.append(Table(["factor", "from the counts"], factors, "ta"))
+        )
+    if view.steps:
+        parts += steps(trace, view)
+    if trace.error:
+        return [*parts, Heading("No path"), f"Every path has probability 0: {trace.error}."]
+    if view.algorithm == VITERBI:
+        parts += _best_path(trace, view)
+    else:
+        parts += [Heading("Total"), f"All paths together score {score(trace.log_total, view.log)}."]
+    if view.paths:
+        parts += _paths(trace, view)
+    for rival in rivals:
+        parts += _why_not(trace, rival, view.log)
     return parts
 
 
-def _factors(story: Story, source: Workings, arcs: list[Arc], log: bool) -> list[list[str]]:
-    def worked(arithmetic: str, log_value: float) -> str:
-        return f"{f'ln({arithmetic})' if log else arithmetic} = {score(log_value, log)}"
-
-    transitions, emissions = [], {}
-    for arc in arcs:
-        if arithmetic := source.transition(arc):
-            transitions.append([_transition(arc), worked(arithmetic, arc.log_transition)])
-        if arc.state and (arithmetic := source.emission(arc)):
-            # An emission that ignores the previous state is shown once.
-            name = f"{story.words[arc.position]} as {arc.state}"
-            key = name, worked(arithmetic, arc.log_emission)
-            emissions[key] = name if key in emissions else f"{name} after {arc.previous or 'start'}"
-    return transitions + [[visible(name), text] for (_, text), name in emissions.items()]
+def overfull_rows(trace: Trace) -> Iterator[str]:
+    """Tables are used as written, but a row of transitions above 1 is most likely a slip."""
+    values, names = trace.model.transition_table().values, trace.model.states.names
+    totals = (values if trace.model.has_end else values[:, :-1]).sum(axis=1)
+    for state in (totals > ROUNDING).nonzero()[0][:5]:
+        row = f"transitions from {names[state]}" if state < len(names) else "start probabilities"
+        yield (
+            f"The {row} sum to {number(totals[state])}, which is more than 1. They are used as "
+            "written."
+        )
 
 
-def _why_not(story: Story, rival: Rival, log: bool) -> Report:
-    heading = Heading(f"Why not {story.words[rival.position]} as {rival.tag}?")
-    if not (other := rival.story):
-        return [heading, rival.reason]
-    factors = differing_factors(story, other)
-    paths = [
-        [*_place(story, i), visible(ours), _marked(visible(theirs), ours != theirs, "≠")]
-        for i, (ours, theirs) in enumerate(zip(story.path, other.path, strict=True))
-        if story.path[max(i - 1, 0) : i + 2] != other.path[max(i - 1, 0) : i + 2]
+def hidden_note(hidden: int) -> list[str]:
+    """What to say of the cells that are not shown."""
+    return [
+        f"Hidden: {plural(hidden, 'less likely cell')}. --states N shows each word's N likeliest."
+    ] * bool(hidden)
+
+
+def _grid(trace: Trace, view: View, rivals: Sequence[Rival]) -> Report:
+    shown, hidden = view.shown(trace, rivals)
+    index, on_path = trace.model.states.index, set(trace.best_cells)
+
+    def text(cell: Cell) -> str:
+        value = score(cell.log_score(view.algorithm), view.log)
+        if view.algorithm != VITERBI:
+            return value
+        value += f"\t← {visible(cell.previous) or 'start'}"
+        return Strong(f"{BEST} {value}") if cell in on_path else f"  {value}"
+
+    columns = [{index[cell.state]: text(cell) for cell in cells} for cells in shown]
+    if trace.error and view.algorithm != BACKWARD:  # as far as the word where the last path ended
+        columns = [column for column in columns if column]
+        if len(columns) < len(shown):
+            columns.append(
+                {
+                    index[c.state]: score(-math.inf, view.log)
+                    for c in trace.candidates(len(columns))[: view.states or 12]
+                }
+            )
+    headers = [
+        visible(word) + f"\n({familiarity})" * (familiarity != "known")
+        for word, familiarity in zip(trace.words[: len(columns)], trace.familiarity, strict=False)
     ]
+    footer = []
+    if view.algorithm == VITERBI and not trace.error:
+        tags = zip(trace.tags, trace.confidence, strict=True)
+        footer = ["tag", *(f"{visible(tag)} {percentage(sure)}" for tag, sure in tags)]
+    grid = Grid("state", list(map(visible, trace.model.states.names)), headers, columns, footer)
+    return [grid, _LEGENDS[view.algorithm], *hidden_note(hidden)]
+
+
+def _best_path(trace: Trace, view: View) -> Report:
+    rows = [
+        [*_place(trace, position), visible(arc.target.state), product(arc, view)]
+        for position, arc in enumerate(trace.best_arcs)
+    ]
+    backtrace = ["end"] * trace.model.has_end + trace.path[::-1] + ["start"]
+    return [
+        Heading("Best path"),
+        Table(["#", "word", "state", f"{formula(view)} = cell"], rows, "ntta"),
+        f"Backtrace: {' → '.join(backtrace)}",
+        f"Result: {_tagged(trace)}",
+        f"This path scores {score(trace.log_prob, view.log)}, which is "
+        f"{_share(trace, trace.log_prob)} of the "
+        f"{score(trace.log_total, view.log)} that all paths score together.",
+    ]
+
+
+def _paths(trace: Trace, view: View) -> Report:
+    found = trace.paths(view.paths)
     rows = [
         [
-            *_place(story, position),
-            kind,
-            score(ours, log),
-            score(theirs, log),
-            probability(ours - theirs),
+            str(rank),
+            score(log_prob, view.log),
+            _share(trace, log_prob),
+            " ".join(
+                DIFFERS * (state != best) + visible(state)
+                for state, best in zip(path, trace.path, strict=True)
+            ),
         ]
-        for position, kind, ours, theirs in factors
+        for rank, (log_prob, path) in enumerate(found, 1)
     ]
-    gap = probability(story.log_prob - other.log_prob)
-    parts: Report = [
-        heading,
+    legend = f"{DIFFERS} marks a state that the best path does not have there."
+    if len(found) < view.paths:
+        legend += " No other path is possible."
+    table = Table(["#", "score", "share", "states"], rows, "nnna")
+    return [Heading(f"The {plural(len(found), 'best path')}"), table, legend]
+
+
+def _why_not(trace: Trace, rival: Rival, log: bool) -> Report:
+    position, tag, note = rival.question
+    parts: Report = [Heading(f"Why not {trace.words[position]} as {tag}?"), *[note] * bool(note)]
+    if not (other := rival.trace):
+        return [*parts, rival.reason]
+    paths = [
+        [
+            *_place(trace, i),
+            visible(ours),
+            Strong(f"{DIFFERS} {visible(theirs)}") if ours != theirs else visible(ours),
+        ]
+        for i, (ours, theirs) in enumerate(zip(trace.path, other.path, strict=True))
+        if trace.path[max(i - 1, 0) : i + 2] != other.path[max(i - 1, 0) : i + 2]
+    ]
+    gap = probability(trace.log_prob - other.log_prob)
+    verdict = (
+        "a tie, which goes to the earlier state." if gap == "1" else f"{gap} times less likely."
+    )
+    parts += [
         f"The best path that way is {_tagged(other)}",
-        f"It scores {score(other.log_prob, log)} against {score(story.log_prob, log)}: "
-        + (
-            "a tie, which goes to the earlier state." if gap == "1" else f"{gap} times less likely."
-        ),
+        f"It scores {score(other.log_prob, log)} against {score(trace.log_prob, log)}: {verdict}",
         Table(["#", "word", "winner", "rival"], paths, "nttt"),
     ]
-    if factors:
+    if factors := differing_factors(trace, other):
+        rows = [
+            [
+                *_place(trace, i),
+                kind,
+                score(ours, log),
+                score(theirs, log),
+                probability(ours - theirs),
+            ]
+            for i, kind, ours, theirs in factors
+        ]
         worst = max(factors, key=lambda factor: factor.log_winner - factor.log_rival)
         arc = other.best_arcs[worst.position]
-        what = _transition(arc)
+        what = transition_name(arc)
         if worst.kind == "emission":
-            what = f"of {story.words[arc.position]} as {arc.state}"
+            what = f"of {trace.words[worst.position]} as {arc.target.state}"
         parts += [
             Table(["#", "word", "factor", "winner", "rival", "ratio"], rows, "nttnnn"),
             f"A ratio above 1 favours the winner. The rival lost most on the {worst.kind} {what}.",
@@ -170,35 +183,15 @@ def _why_not(story: Story, rival: Rival, log: bool) -> Report:
     return parts
 
 
-def _product(story: Story, arc: Arc, log: bool) -> str:
-    """The first word has no previous cell, and the end emits nothing."""
-    factors = [arc.log_previous] * (arc.position > 0) + [arc.log_transition]
-    factors += [arc.log_emission] * (arc.position < len(story.words))
-    terms = (" + " if log else " × ").join(score(factor, log) for factor in factors)
-    return f"{terms} = {score(arc.log_prob, log)}"
+def _share(trace: Trace, log_prob: float) -> str:
+    return percentage(math.exp(log_prob - trace.log_total))
 
 
-def _place(story: Story, position: int) -> list[str]:
-    if position == len(story.words):
+def _place(trace: Trace, position: int) -> list[str]:
+    if position == len(trace.words):
         return ["", "(end)"]
-    return [str(position + 1), visible(story.words[position])]
+    return [str(position + 1), visible(trace.words[position])]
 
 
-def _previous(step: Cell | Arc) -> str:
-    return visible(step.previous) or "start"
-
-
-def _mark(row: Row, in_run: bool) -> str:
-    return "" if row.familiarity == "known" else f"({row.familiarity}{', run' * in_run})"
-
-
-def _marked(text: str, condition: bool, mark: str = BEST) -> str:
-    return Strong(f"{mark} {text}") if condition else text
-
-
-def _transition(arc: Arc) -> str:
-    return visible(f"{arc.previous or 'start'} → {arc.state or 'end'}")
-
-
-def _tagged(story: Story) -> str:
-    return " ".join(map("/".join, zip(story.words, story.tags, strict=True)))
+def _tagged(trace: Trace) -> str:
+    return " ".join(map("/".join, zip(trace.words, trace.tags, strict=True)))

@@ -1,1 +1,1 @@
-"""Models: where transition and emission probabilities come from, and the file that holds them."""
+"""Typed counts, the three kinds of model, the model file, and a model's reading of sentences."""

@@ -1,25 +1,16 @@
-"""What every kind of model offers the decoder: candidates for words, and factors for arcs."""
+"""What every kind of model offers: candidates for words, factors for arcs, and their workings."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from hmm_cli.arrays import Floats, Ints
-from hmm_cli.errors import UsageError, quote
-from hmm_cli.model.forms import normalise
-
-Document: TypeAlias = dict[str, Any]  # a model file's JSON, once validated
-Restriction: TypeAlias = tuple[tuple[int, ...], ...]  # for each tag allowed, its states
-
-BOUNDARY = ""  # the name of the state before and after a sentence, which no tag can have
-JOINER = "|"  # between the two tags of a joined state, as in NOUN|NNS
-MAX_STATES = 3000  # above the richest morphological tag sets; tables grow with its square
-UNIVERSAL_TAGS = frozenset(
-    {"ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"}
-    | {"PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"}
-)
+from hmm_cli.model.counts import Counts, TokenRules
+from hmm_cli.model.lemmas import Lemmatiser
+from hmm_cli.model.sentence_clues import SentenceClues
+from hmm_cli.model.states import Restriction, States
 
 
 class Candidates(NamedTuple):
@@ -30,29 +21,56 @@ class Candidates(NamedTuple):
     context: Ints  # a place in the model's own tables, for the parts that do
 
 
+class Offer(NamedTuple):
+    """What a model makes of some words on their own."""
+
+    widths: Ints  # how many candidates each has: at least one
+    candidates: Candidates  # all of them, word by word, in state order
+    traits: Ints | None = None  # for sentence clues
+
+
+class Word(NamedTuple):
+    """A word as a model meets it."""
+
+    text: str
+    use: int = 0
+    allowed: Restriction = ()
+
+
+class Choice(NamedTuple):
+    """One candidate, for a model to explain."""
+
+    word: Word
+    state: int
+    context: int
+
+
+class Probabilities(NamedTuple):
+    """A table to show. `working` gives the fraction behind a cell, where there is one."""
+
+    values: Floats
+    working: Callable[[int, int], str] = lambda row, column: ""
+
+
 class Model(ABC):
     """A first-order hidden Markov model."""
 
-    entries: Mapping[str, Mapping[str, float]]  # word -> state -> its count or probability
+    kind: str
+    legend: Sequence[str]  # how to read its workings
+    counts: Counts | None = None  # if it was trained
+    lemmatiser: Lemmatiser | None = None
+    sentence_clues: SentenceClues | None = None
     has_end = True  # whether ending a sentence has a probability of its own
+    guesses = False  # whether it guesses at rare words from their spelling
+    emission_looks_back = False  # whether an emission depends on the previous state
+    recase = False  # whether it reads caseless sentences differently
 
-    def __init__(self, document: Document, states: Iterable[str]) -> None:
-        self.document = document
-        self.states = [state for state in states if state != BOUNDARY]
-        self.boundary = len(self.states)
-        self.state_index = {state: i for i, state in enumerate([*self.states, BOUNDARY])}
-        names = document.get("tagsets") or [tagset_name(self.states)]
-        tags = [state.split(JOINER, len(names) - 1) for state in self.states]
-        self.tagsets = {name: [each[i] for each in tags] for i, name in enumerate(names)}
+    def __init__(self, states: States, rules: TokenRules) -> None:
+        self.states, self.rules = states, rules
 
     @abstractmethod
-    def candidates(
-        self, words: Sequence[str], first: bool, allowed: Mapping[int, Restriction]
-    ) -> tuple[Ints, Candidates]:
-        """How many candidates each word has (at least one), and all of them in state order.
-
-        `first` says that the words start sentences. `allowed` restricts some, by their index.
-        """
+    def offer(self, words: Sequence[str], use: int, allowed: Mapping[int, Restriction]) -> Offer:
+        """The candidates of words that share a use. `allowed` restricts some, by their index."""
 
     @abstractmethod
     def log_factors(
@@ -62,33 +80,54 @@ class Model(ABC):
 
     def edge(self) -> Candidates:
         """The one candidate of the boundary between sentences."""
-        return Candidates(np.array([self.boundary]), np.zeros(1), np.zeros(1, np.intp))
+        return Candidates(np.array([self.states.boundary]), np.zeros(1), np.zeros(1, np.intp))
 
-    def entry(self, text: str) -> Mapping[str, float]:
-        """What the file says of a word, however its accents and apostrophes were typed."""
-        return self.entries.get(text) or self.entries.get(normalise(text), {})
-
+    @abstractmethod
     def knows(self, text: str) -> bool:
-        """Whether the model has an entry for this very word."""
-        return text in self.entries or (not text.isascii() and normalise(text) in self.entries)
+        """Whether the model has an entry for a word."""
 
-    def tags(self, tagset: str | None = None) -> list[str]:
-        """Each state's tag in one of the model's tag sets: by default, the first."""
-        if tagset is not None and tagset not in self.tagsets:
-            raise UsageError(
-                f"the model has no tag set {quote(tagset)}, only {' and '.join(self.tagsets)}"
-            )
-        return self.tagsets[tagset or next(iter(self.tagsets))]
+    @abstractmethod
+    def entry(self, text: str) -> Mapping[str, float]:
+        """A word's states, each with its count or probability."""
 
-    def matrix(self, rows: Sequence[Mapping[str, float]]) -> Floats:
-        """Spread entries such as {"NOUN": 3} into a (rows, states + boundary) array."""
-        index, width = self.state_index, self.boundary + 1
-        matrix = np.zeros(len(rows) * width)
-        places = [i * width + index[state] for i, row in enumerate(rows) for state in row]
-        matrix[places] = [value for row in rows for value in row.values()]
-        return matrix.reshape(len(rows), width)
+    @abstractmethod
+    def vocabulary(self, limit: int | None = None) -> Sequence[str]:
+        """All the words that it has entries for, or the commonest."""
+
+    @abstractmethod
+    def transition_table(self) -> Probabilities:
+        """P(state | previous state), whatever the words. The boundary comes last."""
+
+    @abstractmethod
+    def emission_table(self, words: Sequence[str]) -> Probabilities:
+        """P(word | state) for known words, as (words, states)."""
+
+    def familiarity(self, text: str) -> str:
+        """Known, unknown, or rare if the model knows a word but still relies on a guess."""
+        return "known" if self.knows(text) else "unknown"
+
+    def about(self, word: Word, states: Sequence[int]) -> list[str]:
+        """What the model knows of a word, and of these candidates for it."""
+        return []
+
+    def transition_working(self, previous: Choice, current: Choice) -> str:
+        """Arithmetic that gives an arc's transition, if there is any."""
+        return self.transition_table().working(previous.state, current.state)
+
+    def emission_working(self, previous: Choice, current: Choice) -> str:
+        """Arithmetic that gives an arc's emission, if there is any."""
+        return self.emission_table([current.word.text]).working(0, current.state)
+
+    @abstractmethod
+    def why_excluded(self, word: Word, states: Sequence[int]) -> str:
+        """Why none of these states is a candidate for a word."""
+
+    def advice_on_zeros(self) -> str:
+        """What a user can do about a sentence that has no path."""
+        return ""
 
 
-def tagset_name(tags: Iterable[str]) -> str:
-    """The CoNLL-U column that suits tags of unstated origin."""
-    return "upos" if UNIVERSAL_TAGS.issuperset(map(str.upper, tags)) else "xpos"
+def counts_in_words(entry: Mapping[str, float]) -> str:
+    """`VERB 3, NOUN 2`."""
+    ranked = sorted(entry.items(), key=lambda item: -item[1])
+    return ", ".join(f"{state} {count:.0f}" for state, count in ranked)

@@ -1,126 +1,165 @@
 """How a word in a given state changes the odds of the states and words on either side of it.
 
-A *context* is a lower-cased word in one state, or a shape that stands in for rare words. It has a
-row in two tables, built when it is first met. The first rows are the bare states', to back off to.
+A *context* is a key in one state. A key is a lower-cased word, or a shape that stands in for rare
+words. Each context has a row in two tables, whose first rows are the bare states', to back off to.
 """
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from functools import lru_cache
-from itertools import chain, compress, count, repeat
+from collections.abc import Sequence
 
 import numpy as np
 
-from hmm_cli.arrays import Floats, Ints
-from hmm_cli.model.base import BOUNDARY, Model
-from hmm_cli.model.pairs import PairTable
+from hmm_cli.arrays import Floats, Ints, KeyTable, looked_up, sums
+from hmm_cli.figures import number
+from hmm_cli.model.counts import Counts
+from hmm_cli.model.letters import as_number, as_text
+from hmm_cli.model.states import States
+from hmm_cli.model.tally import Labels
 
-_UNMET = -1
-
-
-@lru_cache(maxsize=4096)
-def shape_key(shape: str) -> str:
-    """The name under which rare words of this shape are pooled. No lower-cased word has it."""
-    return f"SHAPE {shape[:2]}"
+SHAPE = "SHAPE "  # starts the key of a shape, as no lower-cased word does
 
 
-def prior_weight(counts: Floats, strength: float) -> Floats:
-    """Witten-Bell: the more different outcomes a row has had, the more new ones it will have."""
-    weight: Floats = float(strength) * np.maximum((counts > 0).sum(axis=1, keepdims=True), 1)
-    return weight
+def shape_key(opening: int) -> str:
+    """The key under which rare words are pooled, given the opening of their shape."""
+    return SHAPE + as_text(opening)
 
 
-def interpolate(counts: Floats, prior: Floats, strength: float) -> Floats:
-    """Count and divide each row, with some imaginary counts shared out by the prior."""
-    weight = prior_weight(counts, strength)
-    smoothed: Floats = (counts + weight * prior) / (counts.sum(axis=1, keepdims=True) + weight)
-    return smoothed
+class Smoothed:
+    """Rows of counts, each divided by its total after some imaginary counts have been added.
+
+    The imaginary counts are shared out as a denser row is. Following Witten and Bell, a row gets
+    `strength` of them for each different outcome that it has had.
+    """
+
+    def __init__(
+        self, counts: tuple[Ints, Ints, Ints], backoffs: Floats, choices: Ints, strength: float
+    ) -> None:
+        """Take (rows, columns, counts) arrays. Row i backs off to `backoffs[choices[i]]`."""
+        rows, columns, self._counts = counts
+        self._backoffs, self._choices = backoffs.astype(np.float32), choices
+        self._places = rows * backoffs.shape[1] + columns
+        self._imaginary = strength * np.maximum(np.bincount(rows, minlength=len(choices)), 1.0)
+        self._totals = sums(rows, self._counts, len(choices))
+
+    def shares(self, relative: bool = False) -> Floats:
+        """(count + d × backoff) / (total + d), for every row. If `relative`, over the backoff."""
+        divisors = self._totals + self._imaginary
+        unseen = (self._imaginary / divisors).astype(np.float32)[:, None]
+        width = self._backoffs.shape[1]
+        rows, columns = np.divmod(self._places, width)
+        seen = self._counts / divisors.take(rows)
+        if relative:
+            table = unseen.repeat(width, axis=1)
+            seen /= self._backoffs.take(self._choices.take(rows) * width + columns)
+        else:
+            table = self._backoffs.take(self._choices, axis=0)
+            table *= unseen
+        np.add.at(table.reshape(-1), self._places, seen.astype(np.float32))
+        return table
+
+    def counts(self, rows: Ints, columns: Ints) -> Ints:
+        """The counts at some places."""
+        sought = rows * self._backoffs.shape[1] + columns
+        counts: Ints = np.append(0, self._counts).take(KeyTable(self._places).numbers(sought))
+        return counts
+
+    def working(self, row: int, column: int, relative: bool = False) -> str:
+        """The arithmetic behind one of `shares`."""
+        count = self._counts[self._places == row * self._backoffs.shape[1] + column].sum()
+        imaginary, total = number(self._imaginary[row]), number(self._totals[row])
+        backoff = number(self._backoffs[self._choices[row], column])
+        share = f"({count} + {imaginary} × {backoff}) / ({total} + {imaginary})"
+        return f"{share} / {backoff}" if relative else share
 
 
 class Contexts:
     """The tables of a lexicalised model that are indexed by context."""
 
-    def __init__(self, model: Model) -> None:
-        self._model = model
-        document = model.document
-        self._after, self._before = document["after"], document["before"]
-        self._pairs, self._settings = document["pairs"], document["settings"]
+    def __init__(self, counts: Counts, states: States, backoff: float, pair_prior: float) -> None:
+        self._states, self._pair_prior = states, pair_prior
+        self.width = width = states.boundary + 1
+        keys, key_states, _ = counts.after.columns
+        self._keys = {key: i for i, key in enumerate(keys.names, 1)}
+        self._shapes = {as_number(k[len(SHAPE) :]): i for k, i in self._keys.items() if _pools(k)}
+        self._rows = np.zeros((len(self._keys) + 1, width), np.int32)  # 0 where there is none
+        self._rows[keys.numbered(self._keys), key_states.numbered(states.index)] = 1
+        (contexts,) = self._rows.reshape(-1).nonzero()
+        self._rows.reshape(-1)[contexts] = width + np.arange(len(contexts))
+        self._row_states = np.concatenate((np.arange(width), contexts % width))
 
-        counts = model.matrix([document["transitions"][s] for s in [*model.states, BOUNDARY]])
-        self.overall = (counts.sum(axis=0) + 1) / (counts.sum() + len(counts))
-        self.next_state = interpolate(counts, self.overall, 1)  # [a, b] is P(b follows | a)
-        joint = self.next_state * self.overall[:, None]
-        self.previous_state = (joint / joint.sum(axis=0)).T  # [a, b] is P(b came before | a)
+        self.transitions = transitions = counts.transition_matrix(states)
+        overall = (transitions.sum(axis=0) + 1) / (transitions.sum() + width)
+        seen = transitions.nonzero()
+        bare = (seen[0], seen[1], transitions[seen].astype(np.intp))
+        self._bare = Smoothed(bare, overall[None], np.zeros(width, np.intp), 1)
+        self.next_state = self._bare.shares()  # [a, b] is P(b follows | a)
+        joint = self.next_state * overall[:, None]
+        previous_state = (joint / joint.sum(axis=0)).T  # [a, b] is P(b came before | a)
 
-        self.width = len(counts)
-        size = self.width + sum(map(len, self._after.values()))
-        self.log_next = np.zeros((size, self.width), np.float32)  # log P(state | context before)
-        self.log_next[: self.width] = np.log(self.next_state)
-        # log of P(previous state | context) / P(previous state | the context's bare state)
-        self.log_previous = np.zeros((size, self.width), np.float32)
-        # Keys are numbered from 1 as they are met. Each has a row, or 0, for each state.
-        self._keys = dict.fromkeys(self._after, _UNMET)
-        self._met = 0
-        self._rows = np.zeros((len(self._keys) + 1, self.width), np.int32)
-
-        # A context may be given its row early, when a pair names it.
-        self._row_of: dict[tuple[str, str], int] = defaultdict(count(self.width).__next__)
-        by_state = chain.from_iterable(map(dict.values, self._pairs.values()))
-        self.log_pair_boost = PairTable(
-            sum(map(len, chain.from_iterable(map(dict.values, by_state))))
+        self._after, self._before = (
+            Smoothed(
+                self._entries(*tally.columns, counts=tally.counts), p, self._row_states, backoff
+            )
+            for tally, p in (
+                (counts.after, self.next_state),
+                (counts.before, previous_state.copy()),
+            )
         )
+        self.log_next = _log_in_place(self._after.shares())  # P(state | the context before it)
+        # P(previous state | context) / P(previous state | the context's bare state)
+        self.log_previous = _log_in_place(self._before.shares(relative=True))
+        self._add_pairs(counts)
 
-    def places(
-        self, words: Sequence[str], shapes: Sequence[str], owners: Ints, states: Ints
-    ) -> Ints:
+    def places(self, lower: Sequence[str], openings: Ints, owners: Ints, states: Ints) -> Ints:
         """Where each candidate's row starts: its word's, else its shape's, else its state's."""
-        keys = [*words, *map(shape_key, shapes)]
-        numbers = list(map(self._keys.get, keys, repeat(0)))
-        if _UNMET in numbers:
-            self._build(dict.fromkeys(compress(keys, map(_UNMET.__eq__, numbers))))
-            numbers = list(map(self._keys.get, keys, repeat(0)))
-        own, shared = self._rows[np.array(numbers).reshape(2, -1)[:, owners], states]
+        own = self._rows[looked_up(self._keys, lower).take(owners), states]
+        shared = self._rows[looked_up(self._shapes, openings.tolist()).take(owners), states]
         return np.where(own, own, np.where(shared, shared, states)) * self.width
 
-    def _build(self, keys: Collection[str]) -> None:
-        model, strength = self._model, self._settings["backoff"]
-        contexts = [(key, state) for key in keys for state in self._after[key]]
-        new = np.fromiter(map(self._row_of.__getitem__, contexts), np.intp)
-        states = [model.state_index[state] for _, state in contexts]
-        after = model.matrix([self._after[key][state] for key, state in contexts])
-        self.log_next[new] = np.log(interpolate(after, self.next_state[states], strength))
-        before = model.matrix([self._before.get(key, {}).get(state, {}) for key, state in contexts])
-        prior = self.previous_state[states]
-        self.log_previous[new] = np.log(interpolate(before, prior, strength) / prior)
-        self._add_pairs(contexts)
-        self._keys.update(zip(keys, count(self._met + 1)))
-        self._met += len(keys)
-        self._rows[[self._keys[key] for key, _ in contexts], states] = new
+    def add_pair_boosts(self, log_emission: Floats, left: Ints, right: Ints) -> None:
+        """Boost each arc whose two contexts were seen together."""
+        arcs, pairs = self._pairs.find((left << 32) + right)
+        np.add.at(log_emission, arcs, self._log_boosts.take(pairs))
 
-    def expected(self, word: str, state: str, next_word: str, next_state: str) -> float:
-        """How often two words would meet if only their states drew them together."""
-        try:
-            leaving: int = self._after[word][state][next_state]
-            arriving: int = self._before[next_word][next_state][state]
-            between: int = self._model.document["transitions"][state][next_state]
-        except KeyError:  # someone has edited the counts
-            return 0.0
-        return leaving * arriving / between
+    def transition_working(self, left: int, state: int) -> str:
+        """The arithmetic behind an entry of `log_next`."""
+        row = left // self.width
+        return (self._bare if row < self.width else self._after).working(row, state)
 
-    def _add_pairs(self, contexts: Iterable[tuple[str, str]]) -> None:
-        row_of, prior, after = self._row_of, self._settings["pair_prior"], self._after
-        found = [
-            (
-                row_of[word, state],
-                row_of[next_word, next_state],
-                (seen + prior) / (self.expected(word, state, next_word, next_state) + prior),
-            )
-            for word, state in contexts
-            if word in self._pairs
-            for next_state, counts in self._pairs[word].get(state, {}).items()
-            for next_word, seen in counts.items()
-            if next_state in after.get(next_word, ())
-        ]
-        if found:
-            left, right, boosts = map(np.array, zip(*found, strict=True))
-            self.log_pair_boost.insert(left * self.width, right * self.width, np.log(boosts))
+    def emission_workings(self, left: int, right: int) -> list[str]:
+        """The arithmetic behind an entry of `log_previous`, and behind any pair boost."""
+        row, previous = right // self.width, self._row_states[left // self.width]
+        factors = [self._before.working(row, previous, relative=True)] * (row >= self.width)
+        if pair := self._pairs.numbers(np.array([(left << 32) + right]))[0]:
+            seen, expected = self._seen[pair - 1], number(self._expected[pair - 1])
+            prior = number(self._pair_prior)
+            factors.append(f"({seen} + {prior}) / ({expected} + {prior})")
+        return factors
+
+    def _row(self, keys: Labels, states: Labels) -> Ints:
+        places = keys.numbered(self._keys) * self.width + states.numbered(self._states.index)
+        return self._rows.take(places).astype(np.intp)
+
+    def _entries(self, *columns: Labels, counts: Ints) -> tuple[Ints, Ints, Ints]:
+        rows = self._row(columns[0], columns[1])
+        kept = rows > 0
+        return rows[kept], columns[2].numbered(self._states.index)[kept], counts[kept]
+
+    def _add_pairs(self, counts: Counts) -> None:
+        left, right = self._row(*counts.pairs.columns[:2]), self._row(*counts.pairs.columns[2:])
+        kept = (left > 0) & (right > 0)
+        left, right, self._seen = left[kept], right[kept], counts.pairs.counts[kept]
+        first, second = self._row_states.take(left), self._row_states.take(right)
+        # How often two words would meet if only their states drew them together.
+        leaving, arriving = self._after.counts(left, second), self._before.counts(right, first)
+        self._expected = leaving / np.maximum(self.transitions[first, second], 1) * arriving
+        boosts = (self._seen + self._pair_prior) / (self._expected + self._pair_prior)
+        self._log_boosts = np.log(np.append(1, boosts), dtype=np.float32)
+        self._pairs = KeyTable((left * self.width << 32) + right * self.width)
+
+
+def _pools(key: str) -> bool:
+    return key.startswith(SHAPE) and key != SHAPE
+
+
+def _log_in_place(table: Floats) -> Floats:
+    return np.log(table, out=table)

@@ -1,137 +1,91 @@
-"""Training: count a corpus into the tables of a model file."""
+"""What training keeps of a corpus: its counts, and how it cuts text into words."""
 
-from collections.abc import Hashable, Iterable, Sequence
-from itertools import chain
-from typing import Any, TypeVar
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from hmm_cli.arrays import Ints
-from hmm_cli.errors import HmmError
-from hmm_cli.model.base import BOUNDARY, MAX_STATES, Document
-from hmm_cli.model.contexts import shape_key
-from hmm_cli.model.forms import form, shape
-from hmm_cli.model.lexicalised import COARSE_SETTINGS, COARSE_STATES, SETTINGS
-from hmm_cli.model.spelling import fit_spelling
-
-SHAPE_RARE = 10  # words seen at most this often teach what is usual around their shape
-MIN_COUNT = 2  # a word or a pair seen once predicts little, and would let sentences be rebuilt
-MAX_CONTEXT_CELLS = 10_000_000  # 80 MB when tagging; only very large tag sets lose rows to it
-
-Key = TypeVar("Key", bound=Hashable)
+from hmm_cli.arrays import Floats, Ints, ranges, sums
+from hmm_cli.model.states import States
+from hmm_cli.model.tally import Tally
 
 
-class Column:
-    """A name for each token, held as numbers into a list of distinct names."""
+@dataclass(frozen=True)
+class Counts:
+    """The counts of two corpora add up to the counts of both. A key is a word or a shape."""
 
-    def __init__(self, names: Sequence[Any], ids: Ints) -> None:
-        self.names, self.ids = names, ids
+    states: Tally  # state
+    transitions: Tally  # state, next state
+    words: Tally  # word, state
+    after: Tally  # key, its state, next state
+    before: Tally  # key, its state, previous state
+    pairs: Tally  # key, its state, next key, its state
+    lemmas: Tally  # word, state, the rule that gives its lemma
 
-    @classmethod
-    def of(cls, values: Sequence[Key]) -> "Column":
-        index = {value: i for i, value in enumerate(dict.fromkeys(values))}
-        return cls(list(index), np.fromiter(map(index.__getitem__, values), np.intp, len(values)))
+    def __add__(self, other: "Counts") -> "Counts":
+        return Counts(**{name: tally + vars(other)[name] for name, tally in vars(self).items()})
 
-    def renamed(self, names: Iterable[str]) -> "Column":
-        """The same tokens, with each distinct name replaced. Names that become equal merge."""
-        merged = Column.of(list(names))
-        return Column(merged.names, merged.ids[self.ids])
+    def occurrences(self, states: States) -> Floats:
+        """How often each state occurred."""
+        return sums(self.states.columns[0].numbered(states.index), self.states.counts)
 
-    def __getitem__(self, tokens: Ints) -> "Column":
-        return Column(self.names, self.ids[tokens])
-
-    def frequency(self) -> Ints:
-        """For each token, how many have its name."""
-        return np.bincount(self.ids)[self.ids]
-
-
-def tally(*columns: Column, at_least: int = 1) -> dict[str, Any]:
-    """Count the combinations of names in parallel columns, as nested dictionaries."""
-    sizes = [len(column.names) for column in columns]
-    keys = np.ravel_multi_index([column.ids for column in columns], sizes)
-    keys, counts = np.unique(keys, return_counts=True)
-    ids = np.unravel_index(keys[counts >= at_least], sizes)
-    names = [map(c.names.__getitem__, i.tolist()) for c, i in zip(columns, ids, strict=True)]
-    nested: dict[str, Any] = {}
-    branch, last_path = nested, ()
-    paths = zip(*names[:-1], strict=True)
-    for path, leaf, count in zip(
-        paths, names[-1], counts[counts >= at_least].tolist(), strict=True
-    ):
-        if path != last_path:
-            branch, last_path = nested, path
-            for name in path:
-                branch = branch.setdefault(name, {})
-        branch[leaf] = count
-    return nested
+    def transition_matrix(self, states: States) -> Floats:
+        """[a, b] is how often b followed a. The boundary comes last."""
+        matrix = np.zeros((states.boundary + 1,) * 2)
+        first, second = (column.numbered(states.index) for column in self.transitions.columns)
+        matrix[first, second] = self.transitions.counts
+        return matrix
 
 
-class CountedCorpus:
-    """A corpus as one stream of tokens, with a boundary token around each sentence."""
+class WordCounts:
+    """A tally of words and states, arranged to be read for many words at once.
 
-    def __init__(self, words: Iterable[Sequence[str]], states: Iterable[Sequence[str | None]]):
-        """Take each sentence's words and states. An untagged word's state is None."""
-        self.words = Column.of([BOUNDARY, *chain.from_iterable((*s, BOUNDARY) for s in words)])
-        self.states = Column.of([BOUNDARY, *chain.from_iterable((*s, BOUNDARY) for s in states)])
-        self.state_names = sorted(filter(None, self.states.names))
-        if not self.state_names:
-            raise HmmError("there are no tagged words to train on")
-        if len(self.state_names) > MAX_STATES:
-            raise HmmError(
-                f"the corpus has {len(self.state_names):,} different tags, and the limit is "
-                f"{MAX_STATES:,}. That usually means the wrong column: see --tag-column"
-            )
-        usable = np.array([name is not None for name in self.states.names])[self.states.ids]
-        (self.tagged,) = (usable & (self.states.ids > 0)).nonzero()
-        (self.steps,) = (usable[:-1] & usable[1:]).nonzero()  # tokens with a usable successor
+    Words are numbered from 1. Number 0 is any other word, which has no counts.
+    """
 
-    def textbook(self, add_k: float) -> Document:
-        """The tables of a textbook model."""
-        return {"kind": "textbook", "settings": {"add_k": add_k}, **self._common(self.words)}
+    def __init__(self, tally: Tally, states: States) -> None:
+        words, word_states = tally.columns
+        self.words, self._names = words.names, states.names
+        self.index = dict(zip(self.words, range(1, len(self.words) + 1), strict=True))
+        self.states, self.counts = word_states.numbered(states.index), tally.counts
+        self.owners = words.ids + 1  # the word of each count: a word's counts lie together
+        self.totals = np.concatenate(([0], tally.totals()))
+        self._sizes = np.bincount(self.owners)
+        self._starts = self._sizes.cumsum() - self._sizes
 
-    def lexicalised(self) -> Document:
-        """The tables of a lexicalised model."""
-        forms = self.words.renamed(map(form, self.words.names))
-        lower = forms.renamed(map(str.lower, forms.names))
-        shapes = forms.renamed(map(shape_key, map(shape, forms.names)))
-        common = self._common(forms)
+    def add_to(self, matrix: Floats, numbers: Ints) -> None:
+        """Add each word's counts to its row of a (words, states) matrix."""
+        places, rows = ranges(self._starts.take(numbers), self._sizes.take(numbers))
+        matrix[rows, self.states.take(places)] += self.counts.take(places)
 
-        frequency, is_word = lower.frequency(), self.states.ids > 0
-        own = is_word & (frequency >= self._own_row_threshold(lower))
-        rare = is_word & (frequency <= SHAPE_RARE)
-        after: dict[str, Any] = {}
-        before: dict[str, Any] = {}
-        for keys, counted in ((lower, own), (shapes, rare)):
-            here = self.steps[counted[self.steps]]
-            after |= tally(keys[here], self.states[here], self.states[here + 1])
-            here = self.steps[counted[self.steps + 1]] + 1
-            before |= tally(keys[here], self.states[here], self.states[here - 1])
-        here = self.steps[own[self.steps] & own[self.steps + 1]]
-        pair = lower[here], self.states[here], self.states[here + 1], lower[here + 1]
-        return {
-            "kind": "lexicalised",
-            "settings": dict(
-                COARSE_SETTINGS if len(self.state_names) <= COARSE_STATES else SETTINGS
-            ),
-            **common,
-            "after": after,
-            "before": before,
-            "pairs": tally(*pair, at_least=MIN_COUNT),
-            "spelling": fit_spelling(common["words"], self.state_names),
-        }
+    def matrix(self, numbers: Ints) -> Floats:
+        """Some words' counts, as a (words, states) matrix."""
+        matrix = np.zeros((len(numbers), len(self._names)))
+        self.add_to(matrix, numbers)
+        return matrix
 
-    def _common(self, words: Column) -> Document:
-        occurrences = dict(zip(self.states.names, np.bincount(self.states.ids), strict=True))
-        transitions = tally(self.states[self.steps], self.states[self.steps + 1])
-        return {
-            "states": {state: int(occurrences[state]) for state in self.state_names},
-            "transitions": {s: transitions.get(s, {}) for s in [BOUNDARY, *self.state_names]},
-            "words": tally(words[self.tagged], self.states[self.tagged]),
-        }
+    def entry(self, word: str) -> dict[str, float]:
+        """A word's states and their counts."""
+        number = self.index.get(word, 0)
+        own = slice(self._starts[number], self._starts[number] + self._sizes[number])
+        names = map(self._names.__getitem__, self.states[own].tolist())
+        return dict(zip(names, self.counts[own].tolist(), strict=True))
 
-    def _own_row_threshold(self, lower: Column) -> int:
-        """How often a word must occur to get rows of its own."""
-        _, contexts = np.unique(lower.ids * MAX_STATES + self.states.ids, return_index=True)
-        descending = np.sort(lower.frequency()[contexts])[::-1]
-        left_out = descending[MAX_CONTEXT_CELLS // len(self.states.names) :]
-        return max(MIN_COUNT, int(left_out.max(initial=0)) + 1)
+    def commonest(self, limit: int) -> list[str]:
+        """The words seen most often."""
+        return [self.words[i] for i in (-self.totals[1:]).argsort(kind="stable")[:limit].tolist()]
+
+
+class TokenRules(NamedTuple):
+    """How a corpus cuts its text into words."""
+
+    whole: Mapping[str, bool] = {}  # words with punctuation in them, such as `U.S.`
+    before_number: Mapping[str, bool] = {}  # abbreviations that are also words, such as `No.`
+    links: Mapping[str, bool] = {}  # whether kinds of neighbour, such as `a-a`, stay joined
+    bound: Mapping[str, bool] = {}  # prefixes that keep their hyphen, such as `e-`
+    prefixes: Mapping[str, bool] = {}  # clitics, and whether each shares a token with its host
+    suffixes: Mapping[str, bool] = {}
+    phrases: Mapping[str, bool] = {}  # words with spaces in them
+    starters: Mapping[str, bool] = {}  # capitalised words that signal a new sentence
+    multiwords: Mapping[str, str] = {}  # a contraction's words, joined by tabs

@@ -1,51 +1,61 @@
-"""Reading and writing the JSON model file."""
+"""Finding, reading and writing the JSON model file."""
 
 import json
 import os
+import re
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from hmm_cli.errors import HmmError, quote
-from hmm_cli.model.base import Document, Model
-from hmm_cli.model.lexicalised import LexicalisedModel
-from hmm_cli.model.schema import is_trained, validate
-from hmm_cli.model.tables import HandWrittenModel, TextbookModel
+from hmm_cli.model.base import Model
+from hmm_cli.model.schema import TRAINED_BY, from_json, is_trained, to_json
+from hmm_cli.saving import replacing
+
+StrPath: TypeAlias = str | os.PathLike[str]
 
 LOCAL = Path("hmm-model.json")
 BUNDLED = Path(__file__).parents[1] / "data" / "english.json"
+BUNDLED_NAME, VARIABLE = "english", "HMM_MODEL"
+
+_SLIPS = {  # what people write for a probability, and JSON does not allow
+    r"\.\d": "write 0.8, not .8",
+    r"/ *\d": 'put a fraction in quotation marks, as in "1/3"',
+    r"%": "write 0.8, not 80%",
+}
 
 
-def default_target() -> Path:
-    """Where a model is saved unless the user says otherwise."""
-    return Path(os.environ.get("HMM_MODEL") or LOCAL)
+def target(name: StrPath | None = None) -> Path:
+    """The file that a name stands for: by default, where `train` saves."""
+    name = name or os.environ.get(VARIABLE) or LOCAL
+    return BUNDLED if name == BUNDLED_NAME else Path(name)
 
 
-def default_source() -> Path:
-    """Where a model is loaded from unless the user says otherwise."""
-    return default_target() if os.environ.get("HMM_MODEL") or LOCAL.exists() else BUNDLED
+def source(name: StrPath | None = None) -> Path:
+    """The same, but the bundled model if nothing is named and there is no local one."""
+    return target(name) if name or os.environ.get(VARIABLE) or LOCAL.exists() else BUNDLED
 
 
-def build(document: Document) -> Model:
-    """The model that valid JSON describes."""
-    if not is_trained(document):
-        return HandWrittenModel(document)
-    return TextbookModel(document) if document["kind"] == "textbook" else LexicalisedModel(document)
+def describe(path: Path) -> str:
+    """What to call a model in a report."""
+    return "the bundled English model" if path == BUNDLED else str(path)
 
 
 def load(path: Path) -> Model:
     """Read and validate a model file."""
-    content = path.read_bytes()
     try:
-        document = _parse(content)
-        if not is_trained(document):  # only people repeat keys, and looking for that is slow
-            document = _parse(content, _without_repeats)
-        if path != BUNDLED:  # which the tests check, sparing every start a tenth of its time
-            validate(document)
+        return loads(path.read_bytes())
     except HmmError as error:
         raise HmmError(f"{path}: {error}") from None
-    return build(document)
+
+
+def loads(content: bytes) -> Model:
+    """The model in a file's contents."""
+    document = _parse(content)
+    if not is_trained(document):  # only people repeat keys, and looking for that is slow
+        document = _parse(content, _without_repeats)
+    return from_json(document)
 
 
 def check_target(path: Path, force: bool) -> None:
@@ -59,53 +69,39 @@ def check_target(path: Path, force: bool) -> None:
     if force or not path.exists() or not path.stat().st_size:
         return
     try:
-        replaceable = is_trained(_parse(path.read_bytes()))
+        document = _parse(path.read_bytes())
     except HmmError:
-        replaceable = False
-    if not replaceable:
+        document = None
+    if not is_trained(document) and not (isinstance(document, dict) and TRAINED_BY in document):
         raise HmmError(f"{path} exists and is not a trained model: use --force to replace it")
 
 
-def save(document: Document, path: Path) -> None:
-    """Write a model so that the file is, at every moment, either the old one or the new one."""
-    target = path.resolve()  # keep a symbolic link, and replace what it points to
-    draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
-    try:
-        with draft.open("x", encoding="utf-8", newline="\n") as file:
-            if target.exists():
-                draft.chmod(target.stat().st_mode)
-            file.write(dumps(document))
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None
-    finally:
-        draft.unlink(missing_ok=True)
+def save(model: Model, path: Path) -> None:
+    """Write a model, leaving any old one whole until the new one is."""
+    content = dumps(to_json(model))
+    with replacing(path) as file:
+        file.write(content)
 
 
-def dumps(document: Document) -> str:
+def dumps(document: dict[str, Any]) -> bytes:
     """JSON with a line for each entry of each table, so that `grep` finds a word's counts."""
-    # A hand-written model's order is its author's, and breaks ties.
-    order = sorted if is_trained(document) else list
-    encode = json.JSONEncoder(
-        ensure_ascii=False, sort_keys=is_trained(document), separators=(",", ":")
-    ).encode
+    separators = (",", ":") if is_trained(document) else (", ", ": ")
+    encode = json.JSONEncoder(ensure_ascii=False, separators=separators).encode
 
     def lay_out(value: Any, levels: int) -> str:
         if not levels or not isinstance(value, dict):
             return encode(value)
-        lines = (f"{encode(key)}:{lay_out(value[key], levels - 1)}" for key in order(value))
+        lines = (f"{encode(k)}{separators[1]}{lay_out(v, levels - 1)}" for k, v in value.items())
         return "{\n" + ",\n".join(lines) + "\n}"
 
     sections = (
-        f"{encode(name)}: {lay_out(value, 2 if name in ('spelling', 'habits') else 1)}"
+        f"{encode(name)}: {lay_out(value, 2 if name == 'tokenising' else 1)}"
         for name, value in document.items()
     )
-    return "{\n" + ",\n".join(sections) + "\n}\n"
+    return ("{\n" + ",\n".join(sections) + "\n}\n").encode(errors="backslashreplace")
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> Document:
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     """JSON would keep the last of two equal keys, and say nothing."""
     for key, count in Counter(key for key, _ in pairs).items():
         if count > 1:
@@ -119,8 +115,10 @@ def _parse(
     try:
         return json.loads(content, object_pairs_hook=make_object)
     except json.JSONDecodeError as error:
+        rest = error.doc[error.pos : error.pos + 9]
+        advice = "".join(f": {text}" for slip, text in _SLIPS.items() if re.match(slip, rest))
         raise HmmError(
-            f"line {error.lineno}, column {error.colno}: not valid JSON ({error.msg})"
+            f"line {error.lineno}, column {error.colno}: not valid JSON ({error.msg}){advice}"
         ) from None
     except RecursionError:
         raise HmmError("the JSON is nested too deeply to be a model") from None

@@ -1,20 +1,31 @@
-"""The forms under which words are counted: normalised, classed or reduced to a shape."""
+"""The forms under which words are counted, and when a word's capitals are not to be trusted."""
 
 import re
 import unicodedata
-from collections.abc import Callable
-from functools import lru_cache
-from itertools import groupby
+from collections.abc import Callable, Iterable
 
-APOSTROPHES = "'’"
+import numpy as np
+
+from hmm_cli.arrays import Ints
+
+APOSTROPHES = "'’ʼ´"
 EMAIL, URL, ANY_DIGIT = "<e-mail>", "<url>", "⓪"
+HANDLE = "AtHandle"  # spelt like a name, so that a model which has met none guesses as for one
 PRIVATE_DIGITS = 5  # a telephone extension or a postcode has this many; a year has fewer
 
+# A word's *use* is the sum of those that apply.
+FIRST = 1  # it has a capital and starts a sentence
+CASELESS = 2  # its sentence is all in capitals, in lower case or in Title Case
+USES = 4
+RECASINGS: tuple[Callable[[str], str], ...] = (str.lower, str.capitalize, str.upper)
+TITLE_WORDS = 4  # fewer capitalised words than this are more often a name than a heading
+
 _EMAIL = re.compile(r"[\w.\"']@\w")
+_HANDLE = re.compile(r"@\w")
 _URL = re.compile(r"://|www\.|\w\.(?:com|org|net|edu|gov|mil|info|biz|co\.\w\w)\b|\.[a-z]{2,3}/")
 _DIGIT = re.compile(r"\d")
 _LONG_NUMBER = re.compile(rf"(?:\D*+\d){{{PRIVATE_DIGITS}}}")
-_SHAPE_LETTERS = {"Lu": "X", "Lt": "X", "L": "x", "M": "x", "N": "d", "S": "+"}
+_LOWER, _TITLE, _UPPER = 1, 2, 4
 
 
 class Translation(dict[int, str]):
@@ -29,43 +40,69 @@ class Translation(dict[int, str]):
 
 
 def normalise(text: str) -> str:
-    """Spell accents and apostrophes one way."""
-    return text if text.isascii() else unicodedata.normalize("NFC", text).replace("’", "'")
+    """Spell accents, ligatures, apostrophes and hyphens one way, without invisible marks."""
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", text.translate(_PLAIN)) or text
 
 
 def word_class(text: str) -> str | None:
     """What an address or a long number is counted as: models keep none, and generalise better."""
     if text.isalpha():
         return None
-    if _EMAIL.search(text):
-        return EMAIL
-    if _URL.search(text.lower()):
+    if "@" in text and _HANDLE.search(text):
+        return EMAIL if _EMAIL.search(text) else HANDLE
+    if ("." in text or "/" in text) and _URL.search(text.lower()):
         return URL
     return _DIGIT.sub(ANY_DIGIT, text) if _LONG_NUMBER.match(text) else None
 
 
 def form(text: str) -> str:
     """The form that the lexicalised model counts for a word."""
-    return text if text.isascii() and text.isalpha() else normalise(word_class(text) or text)
+    if text.isascii() and text.isalpha():
+        return text
+    is_hashtag = text[:1] == "#" and text[1:2].isalpha()  # which is read as the word that it is
+    return normalise(word_class(text) or text[is_hashtag:])
 
 
-def shape(text: str) -> str:
-    """A word's kinds of character, with runs collapsed: `Falcon900` is `Xxd`, `3.50` is `d.d`."""
-    if text.isascii() and text.isalpha() and text.islower():  # most words
-        return "x"
-    return _collapse(text[:40].translate(_SHAPES))  # cut, so that the cache holds no giants
+def recasings(use: int) -> tuple[Callable[[str], str], ...]:
+    """The other ways of spelling a word that say as much about it as the way it was typed."""
+    return RECASINGS if use & CASELESS else RECASINGS[: use & FIRST]
 
 
-@lru_cache(maxsize=4096)
-def _collapse(kinds: str) -> str:
-    return "".join(kind for kind, _ in groupby(kinds))
+def letter_cases(words: Iterable[str]) -> list[int]:
+    """How each word is cased. Clitics such as `n't` have no capital even in Title Case."""
+    return [
+        (_LOWER if word.isalpha() else 0)
+        if word.islower()
+        else (_UPPER if word.isupper() else _TITLE if word != word.lower() else 0)
+        for word in words
+    ]
 
 
-def _kind(character: str) -> str:
-    if character in "\u200d\ufe0f":  # these join and colour emoji, which are symbols like any other
-        return "+"
-    category = unicodedata.category(character)
-    return _SHAPE_LETTERS.get(category) or _SHAPE_LETTERS.get(category[0], character)
+def uses(cases: Ints, bounds: Ints, recase: bool) -> Ints:
+    """Each word's use, from the `letter_cases` of sentences that are not empty."""
+    starts, sizes = bounds[:-1], bounds[1:] - bounds[:-1]
+    caseless = sizes >= _FEWEST_WORDS.take(np.bitwise_or.reduceat(cases, starts))
+    found = (caseless * (CASELESS * recase)).repeat(sizes)
+    found[starts] += cases.take(starts) > _LOWER
+    return found
 
 
-_SHAPES = Translation(_kind)
+def _plain(character: str) -> str:
+    if character in APOSTROPHES:
+        return "'"
+    if character in "\u2010\u2011":
+        return "-"
+    if "\ufb00" <= character <= "\ufb06" or "\uff01" <= character <= "\uff5e":  # ﬁ, and Ａ
+        return unicodedata.normalize("NFKC", character)
+    # Joiners change how Persian, Indian scripts and emoji are written. Other such marks do not.
+    is_mark = unicodedata.category(character) == "Cf" and character not in "\u200c\u200d"
+    return "" if is_mark else character
+
+
+_PLAIN = Translation(_plain)
+# For each mixture of cases, how many words a sentence needs to be caseless.
+_FEWEST_WORDS = np.full(8, np.iinfo(np.intp).max)
+_FEWEST_WORDS[[_LOWER, _UPPER]] = 1
+_FEWEST_WORDS[[_TITLE, _TITLE | _UPPER]] = TITLE_WORDS

@@ -1,164 +1,228 @@
-"""What a model file may hold. Errors name the field, as in `emissions.Noun.bark`."""
+"""A model as JSON-ready data, and back: docs/model-file.md describes the same fields."""
 
 import json
-from collections.abc import Callable, Collection, Sequence
-from itertools import chain
-from typing import Any, NamedTuple
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
 
 from hmm_cli.errors import HmmError, quote
-from hmm_cli.model.base import BOUNDARY, JOINER, MAX_STATES, Document
-from hmm_cli.model.lexicalised import SETTINGS
-from hmm_cli.model.spelling import MAX_WEIGHT
+from hmm_cli.model import fields as f
+from hmm_cli.model.base import Model
+from hmm_cli.model.classroom import ClassroomModel, HandWrittenModel, Ratio, Tables, TextbookModel
+from hmm_cli.model.counts import Counts, TokenRules
+from hmm_cli.model.fields import Fields, Rule
+from hmm_cli.model.lemmas import is_rule
+from hmm_cli.model.lexicalised import LexicalisedModel, Parameters, Settings
+from hmm_cli.model.sentence_clues import SentenceWeights
+from hmm_cli.model.spelling import SpellingWeights
+from hmm_cli.model.states import BOUNDARY, TAGSETS, is_printable, split_state
+from hmm_cli.model.tally import Tally
 
-FORMAT, VERSION = "hmm-model", 1
-TAGSETS = (["upos"], ["xpos"], ["upos", "xpos"], ["upos", "feats"])
-MAX_NUMBER = 10**12  # above any count, and far below where floats fail
+FORMAT, VERSION = "hmm-model", 2
+TRAINED_BY = "trained by"  # a note that marks tables as `train`'s to replace
 HAND_WRITTEN_FIELDS = ("start", "transitions", "emissions", "end")
 
-
-class Rule(NamedTuple):
-    """What a value must be."""
-
-    description: str
-    types: tuple[type, ...]
-    holds: Callable[[Any], bool] = lambda _: True
-
-
-def _numbers(description: str, low: float, high: float, *types: type) -> Rule:
-    return Rule(description, (int, *types), lambda number: low <= number <= high)
-
-
-def is_printable(text: str) -> bool:
-    """Not empty, and safe to write into a column."""
-    return bool(text) and not any(c in "\t\r\n" or "\ud800" <= c <= "\udfff" for c in text)
-
-
-PROBABILITY = _numbers("a probability from 0 to 1", 0, 1, float)
-COUNT = _numbers("a count of 1 or more", 1, MAX_NUMBER)
-WEIGHT = _numbers("a whole-number weight", -MAX_WEIGHT, MAX_WEIGHT)
-FLAG = Rule("true or false", (bool,))
-WORD_LIST = Rule("words joined by tabs", (str,), lambda v: all(map(is_printable, v.split("\t"))))
+_FRACTION = re.compile(r" *\d{1,15}(?:\.\d{1,15})? */ *(?=[\d.]*[1-9])\d{1,15}(?:\.\d{1,15})? *")
+_POSITIVE = f.numbers("above 0", 1e-6, f.MAX_NUMBER, float)
+_SETTINGS = Settings(_POSITIVE, _POSITIVE, f.COUNT, f.COUNT, f.FLAG)  # type: ignore[arg-type]
+_KINDS = (LexicalisedModel.kind, TextbookModel.kind)
 
 
 def is_trained(document: Any) -> bool:
-    """Whether this JSON claims to have been written by `train`."""
+    """Whether JSON claims to have been written by `train`."""
     return isinstance(document, dict) and document.get("format") == FORMAT
 
 
-def validate(document: Any) -> None:
-    """Raise an error unless a model can be built from this JSON and used."""
-    if not isinstance(document, dict):
-        raise HmmError("a model must be a JSON object")
-    if is_trained(document) or ("kind" in document and "words" in document):
-        _validate_trained(document)
-    else:
-        _validate_hand_written(document)
-
-
-def _validate_hand_written(document: Document) -> None:
-    for field, value in document.items():
-        # Notes are welcome, but a table under a mistyped name would be silently ignored.
-        if field not in HAND_WRITTEN_FIELDS and not isinstance(value, str):
-            raise HmmError(f"unknown field {quote(field)}: use {', '.join(HAND_WRITTEN_FIELDS)}")
-    _check(document, "emissions", [None, None], PROBABILITY)
-    # A state that emits nothing can be on no path, so naming one is a slip of the keyboard.
-    states = _check_states("emissions", document["emissions"])
-    _check(document, "start", [states], PROBABILITY)
-    _check(document, "transitions", [states, states], PROBABILITY)
-    if "end" in document:
-        _check(document, "end", [states], PROBABILITY)
-
-
-def _validate_trained(document: Document) -> None:
-    _check(document, "format", [], Rule(f'"{FORMAT}"', (str,), FORMAT.__eq__))
-    _check(document, "version", [], _numbers("a format version", 1, MAX_NUMBER))
-    if document["version"] > VERSION:
+def from_json(document: Any) -> Model:
+    """The model that JSON describes, or an error that names the field at fault."""
+    fields = Fields(document)
+    if not is_trained(document) and not ("kind" in fields and "words" in fields):
+        return _hand_written(fields)
+    fields.get("format", Rule(f'"{FORMAT}"', (str,), FORMAT.__eq__))
+    version = fields.get("version", f.numbers("a format version", 1, f.MAX_NUMBER))
+    if version > VERSION:
         raise HmmError(
-            f"the model has format version {document['version']}, and this hmm reads up to "
-            f"version {VERSION}: upgrade hmm"
+            f"the model has format version {version}, and this hmm reads up to version "
+            f"{VERSION}: upgrade hmm"
         )
-    kinds = ("lexicalised", "textbook")
-    _check(document, "kind", [], Rule(" or ".join(kinds), (str,), kinds.__contains__))
-    if document.get("tagsets") not in TAGSETS:
-        raise HmmError(f"tagsets must be one of {', '.join(map(json.dumps, TAGSETS))}")
+    kind = fields.get("kind", Rule(" or ".join(_KINDS), (str,), _KINDS.__contains__))
+    states = fields.states("states")
+    tagsets = _tagsets(fields, states)
+    if version == 1:
+        from hmm_cli.model.migration import upgrade
 
-    _check(document, "states", [None], COUNT)
-    states = _check_states("states", document["states"])
-    if len(document["tagsets"]) > 1 and not all(JOINER in state[1:-1] for state in states):
-        raise HmmError(f"each of the states must join two tags with {JOINER}")
-    either = states | {BOUNDARY}
-    _check(document, "transitions", [either, either], COUNT)
-    _require(document["transitions"], sorted(either), "transitions")
-    _check(document, "words", [None, states], COUNT)
-    if not all(document["words"].values()):
-        word = next(word for word, counts in document["words"].items() if not counts)
-        raise HmmError(f"words.{quote(word)} has no counts")
-
-    _check(document, "multiwords", [None], WORD_LIST)
-    _check(document, "habits", [None, None], FLAG)
-    if document["kind"] == "textbook":
-        _check(document, "settings", [{"add_k"}], _numbers("0 or more", 0, MAX_NUMBER, float))
-        _require(document["settings"], ["add_k"], "settings")
-        return
-    _check(document, "settings", [SETTINGS], _numbers("above 0", 1e-6, MAX_NUMBER, float))
-    _require(document["settings"], SETTINGS, "settings")
-    for name in ("candidate_ratio", "max_candidates"):
-        _check(document["settings"], name, [], COUNT)
-    _check(document, "after", [None, states, either], COUNT)
-    _check(document, "before", [None, states, either], COUNT)
-    _check(document, "pairs", [None, states, states, None], COUNT)
-    _check(document, "spelling", [None, None, states], WEIGHT)
+        fields = Fields(upgrade(fields, states))
+    counts, rules, settings = _counts(fields, states), _rules(fields), fields.within("settings")
+    if kind == TextbookModel.kind:
+        add_k = settings.get("add_k", f.numbers("0 or more", 0, f.MAX_NUMBER, float))
+        return TextbookModel(counts, rules, tagsets, add_k, settings.get("end", f.FLAG))
+    chosen = Settings._make(map(settings.get, Settings._fields, _SETTINGS))  # type: ignore[arg-type]
+    spelling = _spelling(fields.within("spelling"), len(states))
+    sentence = _sentence(fields.within("sentence"), states) if "sentence" in fields else None
+    return LexicalisedModel(Parameters(counts, rules, tagsets, chosen, spelling, sentence))
 
 
-def _check_states(field: str, states: Collection[str]) -> set[str]:
-    if not 1 <= len(states) <= MAX_STATES:
-        raise HmmError(f"{field} must name from 1 to {MAX_STATES:,} states, not {len(states):,}")
+def to_json(model: Model) -> dict[str, Any]:
+    """The reverse of `from_json`."""
+    if isinstance(model, LexicalisedModel):
+        weights = {"spelling": spelling_json(model.parameters.spelling)}
+        if sentence := model.parameters.sentence:
+            names = {"common": f.pack_names(sentence.common), "core": f.pack_names(sentence.core)}
+            weights["sentence"] = names | {"table": f.pack(sentence.table)}
+        return _trained_json(model, model.counts, model.settings._asdict()) | weights
+    if isinstance(model, TextbookModel):
+        return _trained_json(model, model.counts, {"add_k": model.add_k, "end": model.has_end})
+    assert isinstance(model, ClassroomModel)
+    return tables_json(model)
+
+
+def tables_json(model: ClassroomModel) -> dict[str, Any]:
+    """A classroom model as a hand-written one."""
+
+    def written(table: Any) -> Any:
+        if isinstance(table, dict):
+            return {key: written(value) for key, value in table.items()}
+        return table.text if isinstance(table, Ratio) else table
+
+    tables = model.tables()
+    document: dict[str, Any] = dict(tables.notes)
+    for name in HAND_WRITTEN_FIELDS:
+        if (table := getattr(tables, name)) is not None:
+            document[name] = written(table)
+    if len(model.states.tagsets) > 1:
+        document["tagsets"] = list(model.states.tagsets)
+    return document | ({"tokenising": _rules_json(model.rules)} if any(model.rules) else {})
+
+
+def spelling_json(weights: SpellingWeights) -> dict[str, str]:
+    """Spelling weights as packed arrays."""
+    arrays = {name: f.pack(getattr(weights, name)) for name in SpellingWeights._fields[1:]}
+    return {"parts": f.pack_names(weights.parts)} | arrays
+
+
+def _trained_json(model: Model, counts: Counts, settings: dict[str, Any]) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "kind": model.kind,
+        "tagsets": list(model.states.tagsets),
+        "settings": settings,
+        "states": counts.states.nested(),
+        "transitions": counts.transitions.nested(),
+        "words": counts.words.nested(),
+        "tokenising": _rules_json(model.rules),
+    } | {
+        name: f.pack_tally(tally)
+        for name in ("after", "before", "pairs", "lemmas")
+        if len(tally := getattr(counts, name))
+    }
+
+
+def _rules_json(rules: TokenRules) -> dict[str, Any]:
+    return {name: dict(sorted(rule.items())) for name, rule in rules._asdict().items() if rule}
+
+
+def _hand_written(fields: Fields) -> HandWrittenModel:
+    notes = {}
+    for name, value in fields.values.items():
+        if name not in (*HAND_WRITTEN_FIELDS, "tagsets", "tokenising"):
+            # Notes are welcome, but a table under a mistyped name would be silently ignored.
+            if not isinstance(value, str):
+                raise HmmError(f"unknown field {quote(name)}: use {', '.join(HAND_WRITTEN_FIELDS)}")
+            notes[name] = value
+
+    def is_probability(value: float | str) -> bool:
+        if isinstance(value, str):
+            return bool(_FRACTION.fullmatch(value)) and Ratio.of(value) <= 1
+        return 0 <= value <= 1
+
+    def read(table: Any) -> Any:
+        if isinstance(table, dict):
+            return {key: read(value) for key, value in table.items()}
+        return Ratio.of(table) if isinstance(table, str) else table
+
+    rule = Rule(
+        'a probability from 0 to 1, such as 0.8 or "1/3"', (int, float, str), is_probability
+    )
+    emissions = read(fields.get("emissions", rule, None, None))
+    # A state that emits nothing can be on no path, so naming one is a slip of the keyboard.
+    states = fields.states("emissions")
+    start = read(fields.get("start", rule, states))
+    transitions = read(fields.get("transitions", rule, states, states))
+    end = read(fields.get("end", rule, states)) if "end" in fields else None
+    if any("" in row for row in emissions.values()):
+        raise HmmError("emissions has an empty symbol")
+    tagsets = _tagsets(fields, states) if "tagsets" in fields else ()
+    return HandWrittenModel(
+        Tables(start, transitions, emissions, end, notes), _rules(fields), tagsets
+    )
+
+
+def _tagsets(fields: Fields, states: set[str]) -> Sequence[str]:
+    allowed = [names.split(",") for names in TAGSETS]
+    if (tagsets := fields.values.get("tagsets")) not in allowed:
+        raise HmmError(f"tagsets must be one of {', '.join(map(json.dumps, allowed))}")
     for state in states:
-        if not is_printable(state):
-            raise HmmError(f"{field}: {quote(state)} cannot be the name of a state")
-    return set(states)
+        if sum(map(bool, split_state(state, len(tagsets)))) < len(tagsets):
+            raise HmmError(f"the state {quote(state)} must join {len(tagsets)} tags with |")
+    return list(tagsets)
 
 
-def _require(table: Document, names: Collection[str], where: str = "the model") -> None:
-    for name in names:
-        if name not in table:
-            raise HmmError(f"{where} has no field {quote(name)}")
+def _rules(fields: Fields) -> TokenRules:
+    if "tokenising" not in fields:
+        return TokenRules()
+    rules = fields.within("tokenising")
+    return TokenRules._make(
+        rules.get(name, f.WORD_LIST if name == "multiwords" else f.FLAG, None)
+        if name in rules
+        else {}
+        for name in TokenRules._fields
+    )
 
 
-def _check(
-    document: Document, field: str, levels: Sequence[Collection[str] | None], rule: Rule
-) -> None:
-    """Check nested objects, given the keys allowed at each level (None: any) and the leaf rule."""
-    _require(document, [field])
-    path, value = field, document[field]
-    if _conforms([value], levels, rule):
-        return
-    while levels:  # walk down to the first fault
-        if not isinstance(value, dict):
-            raise HmmError(f"{path} must be an object, not {_sample(value)}")
-        allowed, *levels = levels
-        for key in value:
-            if allowed is not None and key not in allowed:
-                known = ", ".join(sorted(filter(None, allowed))[:20])
-                raise HmmError(f"{path} names {quote(key)}, which is not one of {known}")
-        key = next(key for key in value if not _conforms([value[key]], levels, rule))
-        path, value = f"{path}.{key if key.isidentifier() else quote(key)}", value[key]
-    raise HmmError(f"{path} must be {rule.description}, not {_sample(value)}")
+def _counts(fields: Fields, states: set[str]) -> Counts:
+    either = states | {BOUNDARY}
+    words = fields.nested_tally("words", None, states)
+    spelt = fields.values["words"]
+    if not spelt or "" in spelt:
+        raise HmmError("words must name some words, none of them empty")
+    if not all(spelt.values()):
+        raise HmmError(f"words.{quote(next(w for w in spelt if not spelt[w]))} has no counts")
+
+    def packed(name: str, *levels: f.Keys) -> Tally:
+        return fields.packed_tally(name, *levels) if name in fields else Tally.empty(len(levels))
+
+    lemmas = packed("lemmas", None, states, None)
+    if not all(is_rule(rule) and is_printable(rule) for rule in lemmas.columns[2].names):
+        raise HmmError("lemmas.names 3 is damaged: it must hold rules")
+    return Counts(
+        fields.nested_tally("states", None),
+        fields.nested_tally("transitions", either, either),
+        words,
+        packed("after", None, states, either),
+        packed("before", None, states, either),
+        packed("pairs", None, states, None, states),
+        lemmas,
+    )
 
 
-def _conforms(values: list[Any], levels: Sequence[Collection[str] | None], rule: Rule) -> bool:
-    """Test a whole level at a time, by its distinct keys and values: this runs at every start."""
-    try:
-        for allowed in levels:
-            if allowed is not None and not set(allowed).issuperset(chain.from_iterable(values)):
-                return False
-            values = list(chain.from_iterable(map(dict.values, values)))
-    except TypeError:  # something was not an object
-        return False
-    # Types are tested apart from values, since a set takes true, 1 and 1.0 for the same.
-    return set(map(type, values)).issubset(rule.types) and all(map(rule.holds, set(values)))
+def _spelling(fields: Fields, states: int) -> SpellingWeights:
+    parts, keys = fields.names("parts"), fields.array("keys", 0, 2**64).astype(np.uint64)
+    weight = fields.array("weight", -(2**15), 2**15 - 1)
+    return SpellingWeights(
+        parts,
+        fields.array("priors", -(2**15), 2**15, states),
+        keys,
+        fields.array("clue", 0, len(keys) - 1, len(weight)),
+        fields.array("part", 0, len(parts) - 1, len(weight)),
+        weight,
+    )
 
 
-def _sample(value: Any) -> str:
-    kinds: dict[type, str] = {dict: "an object", list: "a list"}
-    return kinds.get(type(value)) or json.dumps(value)[:40]
+def _sentence(fields: Fields, states: set[str]) -> SentenceWeights:
+    table = fields.array("table", -128, 127)
+    if len(table) < 2 or len(table).bit_count() != 1:
+        raise HmmError("sentence.table is damaged: it must hold a power of two of numbers")
+    return SentenceWeights(fields.names("common"), fields.names("core", states), table)

@@ -6,9 +6,12 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from hmm_cli.arrays import Ints
+from hmm_cli.arrays import Ints, objects
+
+BLOCK_WORDS = 25_000  # decoded at once, however many sentences a caller passes
 
 Value = TypeVar("Value")
+Words = TypeVar("Words", bound=Sequence[str])
 
 
 class Sentences(NamedTuple):
@@ -35,10 +38,22 @@ class Sentences(NamedTuple):
 
     def words(self, places: Ints | slice = slice(None)) -> list[str]:
         """The words at some places, or all of them."""
-        spellings = np.fromiter(self.spellings, object, len(self.spellings))
-        words: list[str] = spellings.take(self.picks[places]).tolist()
+        words: list[str] = objects(self.spellings).take(self.picks[places]).tolist()
         return words
 
     def split(self, values: list[Value]) -> Iterator[list[Value]]:
         """Deal out a value for each word, sentence by sentence."""
         return (values[start:end] for start, end in pairwise(self.bounds.tolist()))
+
+
+def in_blocks(sentences: Iterable[Words], size: int = BLOCK_WORDS) -> Iterator[list[Words]]:
+    """Group sentences into blocks of a size that decodes fast and fits in memory."""
+    block, words = [], 0
+    for sentence in sentences:
+        block.append(sentence)
+        words += len(sentence) + 1
+        if words >= size:
+            yield block
+            block, words = [], 0
+    if block:
+        yield block

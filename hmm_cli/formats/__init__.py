@@ -1,0 +1,1 @@
+"""Bytes to sentences, and annotations to bytes: a file for each format."""

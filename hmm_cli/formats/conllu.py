@@ -1,0 +1,193 @@
+"""CoNLL-U, CoNLL-U Plus, which names its columns, and CoNLL-X, which shares the first six."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from unicodedata import normalize
+
+from hmm_cli.formats.blocks import BOM, Block
+from hmm_cli.formats.layout import CONFIDENCE, CONLLU, CONLLU_NAMES, LEMMA, Layout
+from hmm_cli.formats.passage import Passage
+from hmm_cli.formats.rows import Rows
+from hmm_cli.formats.strings import decimals, each
+from hmm_cli.model.annotations import Annotations
+from hmm_cli.tokenise.chunks import Written
+
+COMMENT = re.compile(r"# ?(?:[\w.]+ ?=|newdoc|newpar)")
+_PLUS_HEADER = re.compile(r"# ?global\.columns ?=(.*\bFORM\b.*)")
+_ROW_START = re.compile(r"\d[\d.-]*\t")
+_SPACE = re.compile(r"\s+")
+
+
+def layout_of(lines: Sequence[str], certain: bool = False) -> Layout | None:
+    """The columns of a file whose header names them, or whose rows are a number and nine more."""
+    names: tuple[str, ...] = CONLLU_NAMES
+    content = [line for line in lines if line.strip() and not line.startswith("#")]
+    if plus := next(filter(None, map(_PLUS_HEADER.match, lines[:3])), None):
+        names = tuple(plus[1].lower().split())
+    elif not certain:
+        rows = sum(bool(_ROW_START.match(line)) and line.count("\t") == 9 for line in content)
+        first = next(iter(content), "")
+        announced = (
+            lines and COMMENT.match(lines[0]) and _ROW_START.match(first) and first.count("\t") > 5
+        )
+        if first.lower().startswith("id\t") or not (announced or 2 * rows >= len(content) > 0):
+            return None
+    return Layout(CONLLU, word=names.index("form"), header=names, least=len(names), most=len(names))
+
+
+def parse(block: Block, layout: Layout) -> Rows:
+    """Find the rows that hold words. Ranges and empty nodes do not."""
+    rows, width, form = Rows(block, layout), layout.most, layout.word
+    number = layout.header.index("id") if "id" in layout.header else None
+    add_cells, add_place = rows.cells.append, rows.places.append
+    for place, line in enumerate(rows.records):
+        cells = line.rstrip("\r").split("\t")
+        identifier = cells[number].lstrip(BOM) if number is not None and len(cells) == width else ""
+        if (
+            len(cells) == width
+            and cells[form]
+            and (identifier.isdecimal() or (number is None and line[:2] != "# "))
+        ):
+            if identifier == "1":
+                rows.end_sentence(place)
+            add_cells(cells)
+            add_place(place)
+        elif not line.lstrip(BOM).strip():
+            rows.end_sentence(place + 1)
+        elif line.lstrip(BOM).startswith("#"):
+            continue
+        elif len(cells) != width:
+            raise rows.error(
+                place, f"expected {width} columns separated by tabs, found {len(cells)}"
+            )
+        elif not rows.skip_non_word(identifier, cells):
+            raise rows.error(place, "expected a word's number and then the word")
+    if "misc" in layout.header and not layout.to_tag:
+        notes = rows.column(layout.header.index("misc"))
+        rows.glued = [i for i, note in enumerate(notes) if "SpaceAfter=No" in note]
+    return rows
+
+
+def rewrite(
+    rows: Rows,
+    new: Mapping[str, Sequence[str]],
+    replaceable: Callable[[str, str], bool],
+    keep: bool,
+) -> str:
+    """The block as it came, with new values by name. One that has no free cell goes in MISC."""
+    layout, records = rows.layout, rows.records
+    misc = layout.header.index("misc") if "misc" in layout.header else None
+    for column, name in layout.targets().items():
+        values = new[name] if name == LEMMA else _without_spaces(new[name])
+        if column >= layout.most:
+            _add_column(rows, name, values)
+            continue
+        foreign = {
+            old for old in set(rows.column(column)) - {"_", ""} if not replaceable(name, old)
+        }
+        for place, cells, value in zip(rows.places, rows.cells, values, strict=True):
+            if name == CONFIDENCE and column == misc:
+                cells[column] = _with_note(cells[column], "Confidence", value)
+            elif keep and cells[column] not in ("_", ""):
+                continue
+            elif cells[column] not in foreign:
+                cells[column] = value
+            elif misc is not None:
+                cells[misc] = _with_note(cells[misc], f"Hmm{name.title()}", value.replace("|", ","))
+            else:
+                raise rows.error(place, f"column {column + 1} holds a tag that would be lost")
+    for place, text in zip(rows.places, map("\t".join, rows.cells), strict=True):
+        records[place] = text + "\r" if records[place][-1] == "\r" else text
+    return rows.block.rewritten(records)
+
+
+def _add_column(rows: Rows, name: str, values: Sequence[str]) -> None:
+    """CoNLL-U Plus may lack a column. Every row gets one, and so does the header."""
+    for cells, value in zip(rows.cells, values, strict=True):
+        cells.append(value)
+    for place, record in enumerate(rows.records):
+        text = record.rstrip("\r")
+        if _PLUS_HEADER.match(text):
+            rows.records[place] = f"{text} {name.upper()}{record[len(text) :]}"
+        elif "\t" in text and not text.startswith("# "):
+            rows.records[place] = f"{text}\t_{record[len(text) :]}"
+
+
+def _with_note(misc: str, key: str, value: str) -> str:
+    if misc == "_":
+        return f"{key}={value}"
+    kept = [item for item in misc.split("|") if item and not item.startswith(f"{key}=")]
+    return "|".join([f"{key}={value}", *kept])
+
+
+def _without_spaces(tags: Sequence[str]) -> Sequence[str]:
+    return [tag.replace(" ", "_") for tag in tags] if any(" " in t for t in set(tags)) else tags
+
+
+def _standard(text: str) -> str:
+    """CoNLL-U wants composed accents, and no white space but single spaces."""
+    if text.isascii() and text.isalpha():
+        return text
+    return _SPACE.sub(" ", normalize("NFC", text)).strip() or "_"
+
+
+def write(passage: Passage, annotations: Annotations) -> list[str]:
+    """New CoNLL-U, for input that was not."""
+    sentences, size = annotations.sentences, len(annotations.tags.ids)
+    blank = ["_"] * size
+    tags = [
+        each(annotations.tagsets[name], lambda tag: _SPACE.sub("_", tag))
+        if name in annotations.tagsets
+        else blank
+        for name in ("upos", "xpos", "feats")
+    ]
+    lemmas = each(annotations.lemmas, _standard) if annotations.lemmas else blank
+    spelt = sentences._replace(spellings=list(map(_standard, sentences.spellings)))
+    middles = map("\t".join, zip(spelt.words(), lemmas, *tags, strict=True))
+    notes = [""] * size
+    if annotations.confidence is not None:
+        notes = each(decimals(annotations.confidence), "Confidence=".__add__)
+    written = (
+        passage.written() if passage.written else [Written(w, 1, False) for w in spelt.spellings]
+    )
+    written = [
+        w if w.token.isascii() and w.token.isprintable() else w._replace(token=_standard(w.token))
+        for w in written
+    ]
+    words = list(
+        zip(map(written.__getitem__, sentences.picks.tolist()), middles, notes, strict=True)
+    )
+    names = _sentence_names(passage)
+    return passage.by_block(list(map(_sentence, names, sentences.split(words))))
+
+
+def _sentence(name: str, words: Sequence[tuple[Written, str, str]]) -> str:
+    text, lines = [], []
+    for number, ((token, size, glued), middle, note) in enumerate(words, 1):
+        spacing = "SpaceAfter=No" if glued else ""
+        if token:
+            text.append(token if glued else token + " ")
+        if size > 1:
+            if token:
+                span = f"{number}-{number + size - 1}"
+                lines.append(f"{span}\t{token}\t_\t_\t_\t_\t_\t_\t_\t{spacing or '_'}\n")
+            spacing = ""
+        misc = f"{note}|{spacing}" if note and spacing else note or spacing or "_"
+        lines.append(f"{number}\t{middle}\t_\t_\t_\t{misc}\n")
+    return f"# sent_id = {name}\n# text = {''.join(text).rstrip()}\n{''.join(lines)}\n"
+
+
+def _sentence_names(passage: Passage) -> Iterator[str]:
+    """A sentence is named after its line, which a block knows without counting the ones before."""
+    previous, count = (0, 0), 0
+    for block, line in passage.origins():
+        count = count + 1 if (block.file, line) == previous else 1
+        previous = block.file, line
+        yield f"f{block.file}-" * (block.file > 1) + str(line) + f"-{count}" * (count > 1)
+
+
+def new_document(text: str, source: str) -> str:
+    """The start of a file's output, saying which file that was unless it says so already."""
+    if text.lstrip(BOM).startswith(("# newdoc", "# global")):
+        return text
+    return f"# newdoc id = {_standard(source)}\n{text.lstrip(BOM)}"

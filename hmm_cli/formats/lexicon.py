@@ -1,0 +1,117 @@
+"""The user's own knowledge: a lexicon of allowed tags, and tags already in the input."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+from hmm_cli.errors import HmmError, quote
+from hmm_cli.formats.blocks import read_blocks
+from hmm_cli.formats.cells import SPACES, values
+from hmm_cli.formats.rows import Rows
+from hmm_cli.formats.sample import HEADER_LINES, LEMMA_NAMES, heading, is_content, is_header
+from hmm_cli.model.cache import Lexicon
+from hmm_cli.model.forms import normalise
+from hmm_cli.model.states import Restriction, Tagset, is_printable, restriction
+
+_SEPARATOR = re.compile(r"[^\s,;]\s*([,;])(?!\d)")
+
+
+class _Builder:
+    """A word listed twice may have the tags of both entries."""
+
+    def __init__(self, tagset: Tagset) -> None:
+        self._tagset = tagset
+        self._allowed: dict[str, Restriction] = {}
+        self._lemmas: dict[tuple[str, int], str] = {}
+        self.lexicon = Lexicon(self._allowed, self._lemmas)
+
+    def add(self, word: str, tag: str, lemma: str = "") -> None:
+        word, states = normalise(word), self._tagset.require(tag)
+        self._allowed[word] = tuple(sorted({*self._allowed.get(word, ()), states}))
+        self._lemmas |= {(word, state): lemma for state in states if lemma}
+
+    def add_line(self, word: str, items: Sequence[str], lemma: str = "") -> None:
+        """A lemma serves the tags between it and the lemma before."""
+        waiting = [items[0]]
+        for item in items[1:]:
+            like_word = item[:2].lower() == word[:2].lower() and item not in self._tagset.names
+            if (
+                waiting
+                and not lemma
+                and (like_word or not (item.isupper() or self._tagset.states_of(item)))
+            ):
+                for tag in waiting:
+                    self.add(word, tag, item)
+                waiting = []
+            else:
+                waiting.append(item)
+        for tag in waiting:
+            self.add(word, tag, lemma)
+
+
+def lexicon_of(
+    entries: Mapping[str, str | Iterable[str] | Mapping[str, str]], tagset: Tagset
+) -> Lexicon:
+    """From each word's tag, its tags, or each of its tags with a lemma."""
+    builder = _Builder(tagset)
+    for word, tags in entries.items():
+        for tag in [tags] if isinstance(tags, str) else tags:
+            lemma = tags[tag] if isinstance(tags, Mapping) else ""
+            if not all(
+                isinstance(text, str) and is_printable(text) for text in (word, tag, lemma or tag)
+            ):
+                raise TypeError(
+                    "a lexicon maps each word to a tag, a list of tags, or {tag: lemma}"
+                )
+            builder.add(word, tag, lemma)
+    return builder.lexicon
+
+
+def read_lexicon(path: str, tagset: Tagset) -> Lexicon:
+    """Read lines of a word and its allowed tags, each perhaps followed by a lemma."""
+    builder, lemma_column = _Builder(tagset), None
+    for block in read_blocks(path):
+        rows = list(map(_cells, lines := block.lines()))
+        headers = [
+            i for i, row in enumerate(rows[:HEADER_LINES]) if is_header(row) and block.line == 1
+        ]
+        for header in headers[:1]:
+            lemma_column = next(
+                (c for c, name in enumerate(rows[header]) if heading(name) in LEMMA_NAMES), None
+            )
+        for number in range(headers[0] + 1 if headers else 0, len(rows)):
+            cells = rows[number]
+            lemma = cells.pop(lemma_column) if lemma_column and lemma_column < len(cells) else ""
+            word, items = cells[0], " ".join(cells[1:]).split()
+            if not is_content(lines[number]) and not any(map(tagset.states_of, items[:1])):
+                continue
+            try:
+                if not word or not items:
+                    raise HmmError(
+                        f"expected a word, a tab and a tag: {quote(lines[number].rstrip())}"
+                    )
+                builder.add_line(word, items, lemma)
+            except HmmError as error:
+                raise block.error(number, str(error)) from None
+    return builder.lexicon
+
+
+def _cells(line: str) -> list[str]:
+    """Tabs are the rule, but typists and spreadsheets have other habits."""
+    mark = _SEPARATOR.search(line)
+    return values(line, "\t" if "\t" in line.strip() else mark[1] if mark else SPACES)
+
+
+def kept_tags(rows: Rows, tagsets: Sequence[Tagset], start: int) -> dict[int, Restriction]:
+    """Pin each word to the tags that its row already has. Its place is counted from `start`."""
+    pins = {}
+    found: dict[tuple[str, ...], Restriction] = {}
+    columns = [column for column in rows.layout.tags if column < rows.layout.most]
+    for row, tags in enumerate(zip(*map(rows.column, columns), strict=True)):
+        if tags not in found:
+            try:
+                found[tags] = restriction(tags, tagsets)
+            except HmmError as error:
+                raise rows.block.error(rows.lines[rows.places[row]], str(error)) from None
+        if found[tags]:
+            pins[start + row] = found[tags]
+    return pins

@@ -1,0 +1,124 @@
+"""What decoding says of each word of a block, as named columns. No reader of them needs a model."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from hmm_cli.arrays import Bools, Floats, Ints, sums
+from hmm_cli.errors import UsageError
+from hmm_cli.model.cache import CandidateCache, Pins
+from hmm_cli.model.decoded import DecodedBlock
+from hmm_cli.model.forms import FIRST
+from hmm_cli.model.sentences import Sentences
+from hmm_cli.model.tally import Labels
+
+CACHED_LEMMAS = 300_000  # about 40 MB; then the cache starts afresh
+
+
+class Wanted(NamedTuple):
+    """The columns that cost extra."""
+
+    known: bool = False
+    lemmas: bool = False
+    confidence: bool = False
+    alternatives: bool = False
+
+
+class Alternatives(NamedTuple):
+    """Each word's possible tags, likeliest first, as parallel arrays."""
+
+    words: Ints
+    tags: Labels
+    probabilities: Floats
+
+
+class Annotations(NamedTuple):
+    """A value in each column for each word. A column that was not wanted is None."""
+
+    sentences: Sentences
+    tags: Labels  # in the tag set chosen
+    tagsets: Mapping[str, Labels]  # in each that is to be written, where there is room for several
+    known: Bools | None = None
+    lemmas: Labels | None = None
+    confidence: Floats | None = None  # the tag's probability, summed over the states that have it
+    alternatives: Alternatives | None = None
+
+
+class Annotator:
+    """Decodes blocks, and reads the columns off them."""
+
+    def __init__(self, cache: CandidateCache, tagset: str | None = None) -> None:
+        self.cache, states = cache, cache.model.states
+        self.tagset = states.tagset(tagset)
+        self.tagsets = {k: tags for k, tags in states.tagsets.items() if tagset in (None, k)}
+        self._lemmas: dict[tuple[str, int], str] = {}
+
+    def check(self, wanted: Wanted) -> None:
+        """Refuse what the model cannot give."""
+        if wanted.lemmas and not self.cache.model.lemmatiser:
+            raise UsageError(
+                "the model has no lemmas: train one on a corpus that has them, or use -m english"
+            )
+
+    def annotate(
+        self, sentences: Sentences, wanted: Wanted, pins: Pins | None = None
+    ) -> Annotations:
+        """Decode sentences. One with no possible path is an error."""
+        return self.read(DecodedBlock(self.cache, sentences, pins).require_paths(), wanted)
+
+    def read(self, block: DecodedBlock, wanted: Wanted) -> Annotations:
+        """The columns of a decoded block."""
+        states, sentences = block.states(), block.sentences
+        tagsets = {name: tags[states] for name, tags in self.tagsets.items()}
+        tags = next(iter(tagsets.values()))
+        known = lemmas = confidence = alternatives = None
+        if wanted.known:
+            known = np.fromiter(map(block.model.knows, sentences.spellings), bool)[sentences.picks]
+        if wanted.lemmas:
+            lemmas = self._lemma_column(sentences, states, block.cells.uses)
+        if wanted.confidence:
+            words, cell_states, probabilities = block.word_posteriors()
+            cell_tags = self.tagset.ids.take(cell_states)
+            confidence = sums(words, probabilities * (cell_tags == tags.ids.take(words)))
+            if wanted.alternatives:
+                alternatives = self._ranked(words, cell_tags, probabilities)
+        return Annotations(sentences, tags, tagsets, known, lemmas, confidence, alternatives)
+
+    def _ranked(self, words: Ints, tags: Ints, probabilities: Floats) -> Alternatives:
+        names = self.tagset.names
+        keys, merged = np.unique(words * len(names) + tags, return_inverse=True)
+        words, tags = np.divmod(keys, len(names))
+        probabilities = sums(merged, probabilities)
+        # By word, then by falling probability: one integer key sorts much faster than two keys.
+        order = ((words << 31) - (probabilities * 2**30).astype(np.intp)).argsort(kind="stable")
+        return Alternatives(words[order], Labels(names, tags[order]), probabilities[order])
+
+    def _lemma_column(self, sentences: Sentences, states: Ints, uses: Ints) -> Labels:
+        # Nearly all tokens of a spelling share a state. One of them stands for those that do.
+        places, picks = np.arange(len(states)), sentences.picks
+        holder = np.empty(len(sentences.spellings), np.intp)
+        holder[picks] = places
+        twins = holder.take(picks)
+        (others,) = (states.take(twins) != states).nonzero()
+        keys = picks.take(others) << 16 | states.take(others)
+        _, firsts, groups = np.unique(keys, return_index=True, return_inverse=True)
+        twins[others] = others.take(firsts).take(groups)
+        lexicon = self.cache.lexicon
+        if lexicon.lemmas:  # which a first word may match by its lower-case form
+            twins = np.where((uses | uses.take(twins)) & FIRST, places, twins)
+        is_own = twins == places
+        (own,) = is_own.nonzero()
+        pairs = list(zip(sentences.words(own), states.take(own).tolist(), strict=True))
+        if len(self._lemmas) > CACHED_LEMMAS:
+            self._lemmas = {}
+        cached = self._lemmas.get
+        lemmas = [cached(pair) or self._lemma(pair) for pair in pairs]
+        for i, (word, state) in enumerate(pairs if lexicon.lemmas else ()):
+            lemmas[i] = lexicon.lemmas.get((lexicon.spelling(word, uses[own[i]]), state), lemmas[i])
+        return Labels(lemmas, is_own.cumsum().take(twins) - 1)
+
+    def _lemma(self, pair: tuple[str, int]) -> str:
+        lemmatiser = self.cache.model.lemmatiser
+        lemma = self._lemmas[pair] = lemmatiser.lemma(*pair) if lemmatiser else pair[0]
+        return lemma

@@ -1,0 +1,120 @@
+"""Columns of names held as numbers, and counts of the combinations that occur in them."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from hmm_cli.arrays import Bools, Floats, Ints, looked_up, objects, sums
+
+
+class Labels:
+    """A name for each of many items: item i has `names[ids[i]]`."""
+
+    def __init__(self, names: Sequence[str], ids: Ints) -> None:
+        self.names, self.ids = names, ids
+
+    @classmethod
+    def of(cls, values: Sequence[str]) -> "Labels":
+        """Number the distinct values in sorted order."""
+        names = sorted(dict.fromkeys(values))
+        return cls(names, looked_up({name: i for i, name in enumerate(names)}, values))
+
+    def __getitem__(self, items: Ints | Bools | slice) -> "Labels":
+        return Labels(self.names, self.ids[items])
+
+    def __add__(self, other: "Labels") -> "Labels":
+        merged = Labels.of([*self.names, *other.names])
+        return merged[np.concatenate((self.ids, other.ids.astype(np.intp) + len(self.names)))]
+
+    def renamed(self, names: Iterable[str]) -> "Labels":
+        """The same items, with each name replaced. Names that become equal merge."""
+        return Labels.of(list(names))[self.ids]
+
+    def compacted(self) -> "Labels":
+        """The same items, without the names that none of them has."""
+        used = np.bincount(self.ids, minlength=len(self.names)) > 0
+        return Labels(objects(self.names)[used].tolist(), (used.cumsum() - 1)[self.ids])
+
+    def numbered(self, index: Mapping[str, int], missing: int = 0) -> Ints:
+        """Each item's number in some other numbering of the names."""
+        return looked_up(index, self.names, missing).take(self.ids)
+
+    def tolist(self) -> list[str]:
+        """Each item's name."""
+        names: list[str] = objects(self.names).take(self.ids).tolist()
+        return names
+
+
+class Tally:
+    """How often each combination of names occurred: parallel columns, and a count for each row."""
+
+    def __init__(self, columns: Sequence[Labels], counts: Ints) -> None:
+        self.columns, self.counts = columns, counts
+
+    @classmethod
+    def of(cls, *columns: Labels, weights: Ints | None = None) -> "Tally":
+        """Count the rows of parallel columns. The result is sorted, and has each row once."""
+        compact = [column.compacted() for column in columns]
+        sizes = [max(len(column.names), 1) for column in compact]
+        keys = np.ravel_multi_index([column.ids for column in compact], sizes)
+        if weights is None:
+            keys, counts = np.unique(keys, return_counts=True)
+        else:
+            keys, rows = np.unique(keys, return_inverse=True)
+            counts = sums(rows, weights).astype(np.intp)
+        ids = np.unravel_index(keys, sizes)
+        return cls([Labels(c.names, i) for c, i in zip(compact, ids, strict=True)], counts)
+
+    @classmethod
+    def empty(cls, width: int) -> "Tally":
+        """No rows, in this many columns."""
+        return cls([Labels.of([])] * width, np.zeros(0, np.intp))
+
+    @classmethod
+    def from_nested(cls, nested: Mapping[str, Any], width: int) -> "Tally":
+        """From dictionaries nested `width` deep, such as {"bark": {"VERB": 3}}, in their order."""
+        columns, values = [Labels(list(nested), np.arange(len(nested)))], list(nested.values())
+        for _ in range(width - 1):
+            parents = np.arange(len(values)).repeat(np.fromiter(map(len, values), np.intp))
+            columns = [column[parents] for column in columns]
+            columns.append(Labels.of(list(chain.from_iterable(values))))
+            values = list(chain.from_iterable(map(dict.values, values)))
+        return cls(columns, np.fromiter(values, np.intp, len(values)))
+
+    def __len__(self) -> int:
+        return len(self.counts)
+
+    def __add__(self, other: "Tally") -> "Tally":
+        columns = (a + b for a, b in zip(self.columns, other.columns, strict=True))
+        return Tally.of(*columns, weights=np.concatenate((self.counts, other.counts)))
+
+    def where(self, kept: Bools) -> "Tally":
+        """Some of the rows."""
+        return Tally([column[kept].compacted() for column in self.columns], self.counts[kept])
+
+    def shared_with(self, other: "Tally", width: int) -> Bools:
+        """Which rows start with the same `width` names as some row of another tally."""
+        columns = [a + b for a, b in zip(self.columns[:width], other.columns, strict=False)]
+        sizes = [max(len(column.names), 1) for column in columns]
+        keys = np.ravel_multi_index([column.ids for column in columns], sizes)
+        return np.isin(keys[: len(self)], keys[len(self) :])
+
+    def totals(self) -> Floats:
+        """The total count of each name in the first column."""
+        return sums(self.columns[0].ids, self.counts, len(self.columns[0].names))
+
+    def rows(self) -> Iterator[tuple[Any, ...]]:
+        """Each row's names, and then its count."""
+        return zip(*(c.tolist() for c in self.columns), self.counts.tolist(), strict=True)
+
+    def nested(self) -> dict[str, Any]:
+        """As dictionaries, nested a level for each column."""
+        nested: dict[str, Any] = {}
+        for *path, leaf, count in self.rows():
+            branch = nested
+            for name in path:
+                branch = branch.setdefault(name, {})
+            branch[leaf] = count
+        return nested

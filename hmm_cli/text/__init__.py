@@ -1,1 +1,0 @@
-"""Text in and out: corpus readers, the tokeniser and the output writers."""

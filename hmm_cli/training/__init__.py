@@ -1,0 +1,1 @@
+"""From sentences to a model: counting, pruning and fitting, as separate steps."""
