@@ -2,12 +2,12 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-ENGLISH := hmm_cli/data/english.json
+CACHE ?= $(HOME)/.cache/hmm-english
 
 .PHONY: demo test bench accuracy model clean
 
 demo: $(VENV)/.run
-	echo "Dogs bark" | $(BIN)/hmm tag -m $(ENGLISH)
+	echo "Dogs bark" | $(BIN)/hmm tag -m english
 	$(BIN)/hmm explain -m corpora/dogs-bark.json "Dogs bark"
 	$(BIN)/hmm train corpora/sample.conll -m $(VENV)/sample.json
 	$(BIN)/hmm explain -m $(VENV)/sample.json "Time flies like an arrow"
@@ -20,15 +20,16 @@ test: $(VENV)/.test
 
 bench: $(VENV)/.test $(VENV)/.bench
 	$(BIN)/python -m tests.bench.speed $(ONLY)
+	$(if $(ONLY),,$(BIN)/python -m tests.bench.features)
 
 accuracy: $(VENV)/.test $(VENV)/.bench
-	$(BIN)/python -m tests.bench.accuracy $(SPLIT)
+	$(BIN)/python -m tests.bench.accuracy $(or $(SPLIT),test) $(ONLY)
 
-# train never replaces the bundled model, so the new one is moved into place.
-model: $(VENV)/.run
-	$(if $(HMM_TREEBANKS),,$(error Set HMM_TREEBANKS to a folder that holds en_ewt-ud-train.conllu))
-	$(BIN)/hmm train "$(HMM_TREEBANKS)/en_ewt-ud-train.conllu" --tag-column upos,xpos -m $(VENV)/english.json
-	mv $(VENV)/english.json $(ENGLISH)
+# About an hour on two cores. corpora/english/README.md says what it needs.
+model: $(VENV)/.model
+	$(if $(HMM_TREEBANKS),,$(error Set HMM_TREEBANKS to a folder that holds en_ewt's three files))
+	$(if $(NLTK_DATA),,$(error Set NLTK_DATA to a folder of NLTK's data))
+	$(BIN)/python corpora/english/build.py "$(HMM_TREEBANKS)" "$(NLTK_DATA)" "$(CACHE)" $(HELD_OUT)
 
 clean:
 	rm -rf $(VENV) .bench dist
@@ -38,6 +39,6 @@ $(VENV)/.run: pyproject.toml
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
-$(VENV)/.test $(VENV)/.bench: $(VENV)/.%: $(VENV)/.run
+$(VENV)/.test $(VENV)/.bench $(VENV)/.model: $(VENV)/.%: $(VENV)/.run
 	$(BIN)/pip install --quiet --editable ".[$*]"
 	touch $@

@@ -64,7 +64,7 @@ class Pipeline:
         if options.input.text_column and options.input.form:
             raise UsageError("--text-column reads a spreadsheet, so it takes no --from")
         self.tagger, self.options = tagger, options
-        self._placer = Placer(tagger.annotator.tagsets, options.wanted)
+        self._placer = Placer(tagger.annotator.tagsets, options.wanted, options.keep_tags)
 
     def wanted(self, output: str | None) -> Wanted:
         """The columns that an output format gets."""

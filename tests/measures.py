@@ -8,13 +8,10 @@ from string import ascii_lowercase
 import numpy as np
 from udtools import udeval
 
-from hmm_cli import Tagger
+from hmm_cli import check
 from hmm_cli.formats.blocks import Block
-from hmm_cli.formats.corpus import read_corpus
-from hmm_cli.formats.recognise import CorpusOptions
-from hmm_cli.model.sentences import Sentences
-from hmm_cli.pipeline import Pipeline, Task
-from hmm_cli.training import fit
+from hmm_cli.formats.inputs import Reading
+from hmm_cli.pipeline import Pipeline, TagOptions, Task
 
 
 def words_of(gold):
@@ -23,10 +20,11 @@ def words_of(gold):
 
 def calibration(tagger, gold):
     """Expected calibration error in ten bins, and the least confident tenth's share of errors."""
-    trellis = tagger.decode(Sentences.of(words_of(gold)))
-    tags = np.array(tagger.model.tags())
-    confidence = trellis.confidence(np.unique(tags, return_inverse=True)[1])
-    wrong = tags[trellis.states] != [tag for sentence in gold for _, tag in sentence]
+    tokens = [token for sentence in tagger.annotate(words_of(gold)) for token in sentence]
+    confidence = np.array([token.confidence for token in tokens])
+    wrong = np.array([token.tag for token in tokens]) != [
+        tag for sentence in gold for _, tag in sentence
+    ]
     bins = np.minimum(confidence * 10, 9).astype(int)
     error = np.abs(np.bincount(bins, confidence - ~wrong)).sum() / len(wrong)
     return error, wrong[confidence.argsort(kind="stable")[: len(wrong) // 10]].sum() / wrong.sum()
@@ -56,11 +54,34 @@ def official_scores(gold_path, conllu):
     return udeval.evaluate(udeval.load_conllu_file(str(gold_path)), system)
 
 
-def raw_text_scores(training_path, gold_path):
+def raw_text_scores(tagger, gold_path):
     """Tag a treebank's paragraphs or, if it marks none, its sentences, each on a line."""
     gold = gold_path.read_text(encoding="utf-8")
     paragraphs = re.split(r"(?m)^# new(?:par|doc)" if "# newpar" in gold else "\n\n", gold)
     text = "\n".join(" ".join(re.findall(r"(?m)^# text = ?(.*)", each)) for each in paragraphs)
-    tagger = Tagger(fit(read_corpus([str(training_path)], CorpusOptions())))
-    output = Pipeline(tagger, "conllu", False, False).run(Task(Block(text, "text"), "text"))
-    return official_scores(gold_path, output.decode())
+    task = Task([Block(text, "text")], [Reading("text")])
+    (result,) = Pipeline(tagger, TagOptions(output="conllu")).run(task)
+    return official_scores(gold_path, result.part.decode())
+
+
+def first_tokens(corpus, limit):
+    """The sentences that hold a corpus's first tokens, and the rest."""
+    count = int(np.cumsum([len(each.words) for each in corpus.sentences]).searchsorted(limit)) + 1
+    return corpus[:count], corpus[count:]
+
+
+def plain_text(treebank, skip):
+    """A treebank's sentences as they were written, without the first few."""
+    return "\n".join(re.findall(r"(?m)^# text = ?(.*)", treebank.read_text("utf-8"))[skip:])
+
+
+def planted_mistakes_found(corpus):
+    """Replace 1% of the tags at random: how many does `check` put in the top 2% of the words?"""
+    chance, tags = random.Random(0), sorted(corpus.tag_counts())
+    places = [(each, i) for each in corpus.sentences for i in range(len(each.words))]
+    planted = set()
+    for sentence, i in chance.sample(places, len(places) // 100):
+        sentence.tags[i] = chance.choice([tag for tag in tags if tag != sentence.tags[i]])
+        planted.add(sentence.lines[i])
+    found = {each["line"] for each in check(corpus, limit=len(places) // 50)}
+    return len(planted & found) / len(planted)

@@ -3,6 +3,9 @@
 import csv
 import gzip
 import io
+import json
+import re
+import shlex
 
 import pytest
 from hypothesis import given
@@ -10,7 +13,7 @@ from hypothesis import strategies as st
 
 from hmm_cli import HmmError, Tagger, read_corpus, train
 from hmm_cli.formats import blocks
-from tests.conftest import SAMPLE, conllu, failure, hmm, pairs, write
+from tests.conftest import SAMPLE, conllu, failure, hmm, output, pairs, write
 
 AWKWARD = """#/SYM 7/NUM needs/VERB 3/4/NUM of/ADP a/DET crêpe/NOUN ;/PUNCT eat/VERB ./PUNCT
 #lunch/NOUN is/AUX "/PUNCT _/SYM "/PUNCT ,/PUNCT or/CCONJ to_do/NOUN </SYM 5/NUM %/SYM ./PUNCT"""
@@ -76,6 +79,19 @@ LAYOUTS = {
     "vertical": '<text id="a b">\n' + rows("{w}\t{t}\t{l}", "<s>\n", "<g/>\n</s>\n") + "</text>",
     "slashes": inline("/"),
     "underscores": inline("_"),
+    "equals signs": inline("="),
+    "textbook": "".join(f"<s> {line} </s>\n" for line in inline("/").splitlines()),
+    "with lemmas": "".join(" ".join(f"{w}/{t}/{w.lower()}" for w, t in s) + "\n" for s in CORPUS),
+    "json lines": "".join(
+        json.dumps({"id": 1, "tokens": [w for w, _ in s], "pos_tags": [t for _, t in s]}) + "\n"
+        for s in CORPUS
+    ),
+    "conll-u plus": "# global.columns = ID UPOS FORM NE\n" + rows("{i}\t{t}\t{w}\tO"),
+    "markup of another language": rows("{w}\t{t}", "<kalimat id=1>\n", "</kalimat>\n"),
+    "notes with line breaks": sheet(
+        ",", ["word", "tag", "note"], row=lambda s, i, w, t: [w, t, "a\n\nb,c" * (i == 1)]
+    ),
+    "sep=": "sep=;\r\n" + sheet(";", ["word", "tag"]),
     "a pair a line": rows("{w}/{t}"),
     "penn": rows("[ {w}/{t} ]\n", start="==========\n").replace("3/4", r"3\/4"),
     "csv": sheet(",", ["Word", "POS"]),
@@ -152,12 +168,74 @@ def test_two_columns_make_joined_states():
     assert Tagger.load(tagset="xpos").tag(["Dogs"]) == [("Dogs", "NNS")]
 
 
-@pytest.mark.parametrize("encoding", ["latin-1", "utf-16", "utf-16-le"])
-def test_other_encodings_must_be_named(encoding):
-    path = write("c.txt", CLEAN.encode(encoding))
-    assert "c.txt, line " in failure("train", path)
-    assert "--encoding" in failure("train", path)
-    assert pairs(path, encoding=encoding) == CORPUS
+@pytest.mark.parametrize("named", ["utf-8", "utf-16", "ascii"])
+@pytest.mark.parametrize(
+    "encoding", ["latin-1", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-8"]
+)
+def test_the_encoding_that_an_error_advises_works(encoding, named):
+    text = CLEAN + "“\tPUNCT\n" * (encoding != "latin-1")
+    path = write("c.txt", text.encode(encoding))
+    if encoding != named:
+        line = failure("train", path, "--encoding", named)
+        assert "c.txt, line " in line
+        named = line.split("--encoding ")[1]
+    assert pairs(path, encoding=named) == pairs(write("clean", text))
+
+
+@pytest.mark.parametrize("to", ["inline", "conll", "conllu", "jsonl", "csv"])
+@pytest.mark.parametrize(
+    "options", [[], ["--confidence"], ["--lemmas"], ["--lemmas", "--confidence"]]
+)
+def test_everything_that_tag_writes_is_read_back(english, to, options):
+    sentences = [[word for word, _ in sentence] for sentence in CORPUS] + [["-", "=", "/", "'-"]]
+    text = "\n".join(map(" ".join, sentences))
+    path = write("tagged", output("tag", "--from", "tokens", "--to", to, *options, stdin=text))
+    assert pairs(path) == english.tag_sents(sentences)
+    assert bool(read_corpus(path).sentences[0].lemmas) == (
+        "--lemmas" in options or to in ("csv", "conllu")
+    )
+
+
+def test_a_model_remembers_its_column_whatever_its_tags_say():
+    text = conllu(["1 dogs NOUN NNS", "2 and CONJ CC"])
+    hmm("train", stdin=text)
+    assert output("tag", stdin=text) == text
+    assert "100.00%" in output("eval", stdin=text)
+
+
+def test_a_hash_may_be_a_tag_in_the_first_column():
+    assert pairs(write("c", "# #\nCD 5\nNNS dogs\nVBP bark\nRB now\n\n" * 9))[0][0] == ("#", "#")
+
+
+def test_a_word_that_is_only_a_space_is_left_out_and_counted():
+    path = write("c", CLEAN.replace("night\t", "\xa0\tSPACE\nnight\t", 1))
+    assert pairs(path) == CORPUS
+    assert "1 word of only white space" in hmm("train", path).stderr
+
+
+def test_the_summary_names_tags_that_look_like_slips():
+    summary = hmm("train", stdin=CLEAN.replace("NOUN", "NUON", 1).replace("ADP", "ADP?", 1)).stderr
+    assert "line 1: the rare tag 'NUON' may be a slip for NOUN" in summary
+    assert "line 3: the rare tag 'ADP?' may be a slip for ADP" in summary
+    assert "slip" not in hmm("train", stdin=CLEAN).stderr
+
+
+def test_files_of_different_tag_sets_are_refused():
+    penn = write("penn", "The/DT dogs/NNS bark/VBP ./.\n")
+    assert "universal and penn have different" in failure("train", write("universal", CLEAN), penn)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "a/1 b/2\nb/2 a/1\n",
+        conllu(["1 dogs _ NNS"]),
+        rows("{w}\t{t}\t{t}_FINE").replace("_FINE", "x"),
+    ],
+)
+def test_advice_works_when_it_is_followed(content):
+    advice = re.search(r"--[\w-]+ \w+", failure("train", write("c", content)))[0]
+    hmm("train", "c", *shlex.split(advice.replace(" N", " 2")))
 
 
 @pytest.mark.parametrize(
@@ -174,8 +252,14 @@ def test_other_encodings_must_be_named(encoding):
         (rows("{w}"), "no tags"),
         (rows("{w}\t{l}"), "no tags"),
         (" \n\n", "c is empty"),
+        ("word,tag\n", "found no words"),
+        ("dog_N_NN barks_V_VM\n", "with a tag still on them, as in 'dog_N'"),
+        ('{"tokens": ["A", "cat"], "pos_tags": [3, 7]}\n', "the tags are numbers"),
+        ('[\n {"word": "A", "tag": "DT"}\n]\n', "c, line 1: this is JSON, but"),
+        ("\ufefflemma,tag,count,per_million\r\ndog,NOUN,2,5.0\r\n", "frequency list"),
+        (b"PK\x03\x04\0\0\xff", "binary"),
     ],
-    ids=lambda value: value[-24:],
+    ids=lambda value: str(value[-24:]),
 )
 def test_bad_corpora_get_one_line(content, message):
     assert message in failure("train", write("c", content))

@@ -43,6 +43,12 @@ def test_another_tag_set_gets_a_message():
     assert "another tag set" in failure("eval", stdin="The/at jury/nn said/vbd ./.")
 
 
+def test_tags_that_the_model_lacks_are_named():
+    gold = "Dogs/Noun bark/Verb\nDogs/Plural bark/Verb\n"
+    assert scores("-m", DOGS, stdin=gold)["lacking"] == {"Plural": 1}
+    assert "counted wrong: Plural" in output("eval", "-m", DOGS, stdin=gold)
+
+
 def test_folds_test_every_token_once_on_a_model_that_never_saw_it():
     corpus = write("c", "".join(f"the/DET w{letter}/NOUN\n" for letter in "abcdefg"))
     result = scores(corpus, "--folds", "3")

@@ -22,7 +22,7 @@ from hmm_cli.render.report import Table
 from tests.conftest import CORPORA, DOGS, SAMPLE, failure, hmm, objects, output, pairs, write
 
 WORDS = [word for sentence in pairs(SAMPLE)[:8] for word, _ in sentence]
-HOSTILE = r"[/] [bold] :smile: a_b & 50% <b> *x* a|b $y$ \z {#~^} `c` -- " + "\x1b[31m न"
+HOSTILE = r"[/] [bold] :smile: a_b & 50% <b> *x* a@b.com a|b $y$ \z {#~^} `c` -- " + "\x1b[31m न"
 
 
 @cache
@@ -197,8 +197,10 @@ def test_words_stay_text_in_tables():
 def test_words_stay_text_in_markdown():
     parser = MarkdownIt().enable(["table", "strikethrough"])
     parts = [child for token in parser.parse(hostile("markdown")) for child in token.children or ()]
-    assert set(SHOWN) <= {part.content for part in parts if part.type == "text"}
-    assert {part.content for part in parts if part.type == "html_inline"} <= {"<br>"}
+    texts = {part.content for part in parts if part.type == "text"}
+    assert set(SHOWN) - {"a@b.com"} <= {word for text in texts for word in text.split()}
+    assert not any("a@b" in text for text in texts)  # which GitHub would make a link of
+    assert {part.content for part in parts if part.type == "html_inline"} <= {"<br>", "<!-- -->"}
     assert {part.type for part in parts} <= {"text", "html_inline", "strong_open", "strong_close"}
 
 

@@ -2,11 +2,12 @@
 
 import pickle
 from concurrent.futures import ThreadPoolExecutor
+from itertools import cycle, islice
 
 import pytest
 from rich.console import Console
 
-from hmm_cli import HmmError, Tagger, train
+from hmm_cli import HmmError, Tagger, read_corpus, train
 from hmm_cli.model import cache
 from hmm_cli.model.file import BUNDLED
 from tests.conftest import DOGS, SAMPLE, pairs, write
@@ -33,12 +34,37 @@ def test_common_slips_get_clear_errors(english):
         english.tag("Dogs bark")
     with pytest.raises(TypeError, match="pairs"):
         train([("Dogs", "NOUN")])
+    for slip in (lambda: english.tag(["a", 3]), lambda: english.tag_text(["a"])):
+        with pytest.raises(TypeError, match="string"):
+            slip()
+    with pytest.raises(TypeError, match="pairs"):
+        train([[{"word": "a", "tag": "N"}]])
     with pytest.raises(HmmError, match="word 2 is empty"):
         english.tag(["Dogs", ""])
     with pytest.raises(HmmError, match="tabs"):
         train([[("Dogs", "A\tB")]])
     with pytest.raises(HmmError, match="no tagged words"):
         train([])
+
+
+def test_tokens_come_from_text_from_words_and_lazily_from_a_stream(english):
+    (mice, _, _), (go,) = english.annotate("Mice wept. Go")
+    assert (*mice[:4], go.span) == ("Mice", "NOUN", "mouse", (0, 4), (11, 13))
+    assert 0.5 < mice.confidence <= 1
+    assert english.annotate(["Mice", "wept", "."])[0][0] == mice._replace(span=None)
+    assert len(english.annotate([["Go"], ["Stop"]])) == 2
+    assert english.annotate("") == english.annotate([]) == []
+    endless = english.annotate(cycle(["Mice wept.", ["Go"]]))
+    assert [sentence[0].span for sentence in islice(endless, 5)] == [(0, 4), None] * 2 + [(0, 4)]
+
+
+def test_a_corpus_can_be_read_split_and_scored():
+    corpus = read_corpus(SAMPLE)
+    tagger = train(corpus[:150])
+    scores = tagger.evaluate(corpus[150:])
+    assert scores == tagger.evaluate(list(corpus)[150:])
+    assert scores["sentences"] == len(corpus) - 150
+    assert scores["accuracy"] > scores["baseline"]
 
 
 def test_threads_may_share_a_tagger(english, monkeypatch):
@@ -63,3 +89,4 @@ def test_an_explanation_displays_itself():
         console.print(shown)
     assert "* 0.3888" in captured.get()
     assert "* 0.3888" in shown._repr_svg_()
+    assert "* 0.3888 ← Noun" in str(shown)

@@ -86,10 +86,39 @@ def test_a_large_tag_set_keeps_rows_for_its_commonest_words_only():
         ("The Falcon900 landed.", "DET PROPN VERB PUNCT"),
         ("She was glorping the wuggets.", "PRON AUX VERB DET NOUN PUNCT"),
         ("I don’t know.", "PRON AUX PART VERB PUNCT"),
+        ("The dog barks.", "DET NOUN VERB PUNCT"),
+        ("THE DOG BARKS AT JOHN.", "DET NOUN VERB ADP PROPN PUNCT"),
+        ("The Dog Barks At John.", "DET NOUN VERB ADP PROPN PUNCT"),
+        ("i met john in london.", "PRON VERB PROPN ADP PROPN PUNCT"),
+        ("Birds sing.", "NOUN VERB PUNCT"),
+        ("Miss Elliot smiled.", "PROPN PROPN VERB PUNCT"),
+        ("Janet will back the bill", "PROPN AUX VERB DET NOUN"),
+        ("The ﬁrst is diﬃcult.", "DET ADJ AUX ADJ PUNCT"),
+        ("• I like this mp3 😂", "PUNCT PRON VERB DET NOUN SYM"),
     ],
 )
 def test_english(english, text, tags):
     assert [tag for _, tag in english.tag_text(text)[0]] == tags.split()
+
+
+@pytest.mark.parametrize("word", ["@bob", "@969bob", "@_bob", "#blessed"])
+def test_handles_and_hashtags_are_never_punctuation(english, word):
+    for tagger in (english, train(pairs(SAMPLE))):
+        assert all(
+            dict(tagger.tag_text(text)[0])[word] != "PUNCT"
+            for text in (f"{word} thanks", f"So good {word}")
+        )
+
+
+def test_a_textbook_model_knows_a_word_with_either_apostrophe():
+    assert train([[("n’t", "PART")]], textbook=True).model.knows("n't")
+
+
+def test_a_lexicon_keeps_every_tag_that_it_lists():
+    lexicon = {"bark": ["ADJ", "ADP", "ADV", "AUX", "DET", "NOUN", "VERB"]}
+    train(pairs(SAMPLE)).save("model.json")
+    shown = Tagger.load("model.json", lexicon=lexicon).explain("Dogs bark")
+    assert (shown.tags, list(shown.to_dict()["trellis"][1])) == (["NOUN", "VERB"], lexicon["bark"])
 
 
 def test_an_accent_is_the_same_word_however_it_is_typed():

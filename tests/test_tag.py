@@ -1,5 +1,6 @@
 """`hmm tag`: inputs, outputs and the user's own knowledge."""
 
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -92,13 +93,19 @@ def test_spans_index_the_input(form, monkeypatch):
 
 
 def test_new_conllu_passes_the_official_validator():
-    text = write("a.txt", "I don't know, Mr. Lee. (Really!)\n\nIt's 5pm.\n")
+    text = write("a.txt", "I don't know, Mr. Lee. (Really!)\n\nIt's 5pm. Cafe\u0301.\n")
     result = output("tag", text, text, "--to", "conllu", "--confidence")
     assert "# sent_id = 1\n# text = I don't know, Mr. Lee.\n" in result
     assert "\n2-3\tdon't\t" in result
-    assert result.count("SpaceAfter=No") == 14
+    assert result.count("SpaceAfter=No") == 16
     names = [line for line in result.split("\n") if line.startswith("# sent_id")]
-    assert len(set(names)) == 6
+    assert len(set(names)) == 8
+    spaced = {"start": {"A b": 1}, "transitions": {}, "emissions": {"A b": {"x": 1}}}
+    other = output(
+        "tag", "-m", write("m", json.dumps(spaced)), "--to", "conllu", stdin="\n" * 9 + "x"
+    )
+    assert "\tx\t_\t_\tA_b\t" in other
+    result += other
     validator = Path(sys.executable).with_name("udvalidate")
     subprocess.run([validator, "--lang", "ud", "--level", "1", write("out", result)], check=True)
 
@@ -172,7 +179,7 @@ def test_errors():
     assert failure("tag", "-m", DOGS, stdin="Dogs bark\n\nDogs meow\n") == (
         "hmm: standard input, line 3: the model has no emission for 'meow' (word 2)"
     )
-    assert "no tag set 'xpos'" in failure("tag", "-m", DOGS, "--tagset", "xpos", status=2)
+    assert "no tag set 'upos'" in failure("tag", "-m", DOGS, "--tagset", "upos", status=2)
     assert "not a text encoding" in hmm("tag", "--encoding", "hex", status=2).stderr
 
 

@@ -4,9 +4,20 @@ import json
 
 import pytest
 
-from hmm_cli import train
-from tests.conftest import TREEBANKS, output, pairs
-from tests.measures import calibration, official_scores, raw_text_scores, stability
+from hmm_cli import read_corpus, train
+from hmm_cli.formats.conllu import layout_of
+from hmm_cli.formats.recognise import table_separator
+from tests.conftest import TREEBANKS, output, pairs, write
+from tests.measures import (
+    calibration,
+    first_tokens,
+    official_scores,
+    plain_text,
+    planted_mistakes_found,
+    raw_text_scores,
+    stability,
+    words_of,
+)
 
 pytestmark = pytest.mark.skipif(not TREEBANKS, reason="HMM_TREEBANKS names no folder of treebanks")
 
@@ -49,16 +60,55 @@ def test_confidence_is_honest(tagger, gold):
     ("name", "words", "upos"), [("en_ewt", 0.989, 0.942), ("fr_sequoia", 0.98, 0.96)]
 )
 def test_raw_text_is_cut_as_the_treebank_cuts_it(name, words, upos):
-    scores = raw_text_scores(path(name, "train"), path(name, "dev"))
+    scores = raw_text_scores(train(read_corpus(path(name, "train"))), path(name, "dev"))
     assert scores["Words"].f1 > words
     assert scores["UPOS"].f1 > upos
 
 
-def test_the_bundled_model_is_what_make_model_builds(english, gold):
-    output("train", path("en_ewt", "train"), "--tag-column", "upos,xpos")
-    with open("hmm-model.json", encoding="utf-8") as file:
-        fresh = json.load(file)
-    bundled = dict(english.model.document)
-    # Processors round differently, so the fitted weights may differ a little.
-    assert fresh.pop("spelling").keys() == bundled.pop("spelling").keys()
-    assert fresh == bundled
+def test_the_bundled_model(english, gold):
+    scores = english.evaluate(read_corpus(path("en_ewt", "dev"), tag_column="upos,xpos"))
+    assert scores["tagsets"]["upos"]["accuracy"] > 0.961
+    assert scores["tagsets"]["xpos"]["accuracy"] > 0.953
+    assert scores["lemmas"]["accuracy"] > 0.974
+    for recase in (str.upper, str.lower, str.capitalize):
+        recased = [[(recase(word), tag) for word, tag in sentence] for sentence in gold]
+        assert english.evaluate(recased)["accuracy"] > 0.943
+
+
+def test_no_snippet_of_text_is_taken_for_a_table():
+    """Recognition is given no model, so no tag set can sway it."""
+    snippets = 0
+    for dev in TREEBANKS.glob("*-ud-dev.conllu"):
+        for lines in (plain_text(dev, 0).split("\n"), list(map(" ".join, words_of(pairs(dev))))):
+            for snippet in (lines[i : i + size] for size in (2, 3, 5) for i in range(len(lines))):
+                assert not layout_of(snippet) and not table_separator(snippet, "-", False), snippet
+                snippets += 1
+    assert snippets > 10_000
+
+
+def test_sentence_clues_and_untagged_text_each_help():
+    corpus, dev = (read_corpus(path("wo_wtb", split)) for split in ("train", "dev"))
+    assert (
+        train(corpus, thorough=True).evaluate(dev)["accuracy"]
+        > train(corpus).evaluate(dev)["accuracy"] + 0.003
+    )
+    little, _ = first_tokens(corpus, 2000)
+    text = write("text", plain_text(path("wo_wtb", "train"), len(little)))
+    assert (
+        train(little, untagged=text).evaluate(dev)["accuracy"]
+        > train(little).evaluate(dev)["accuracy"] + 0.025
+    )
+
+
+def test_lemmas_and_features():
+    corpus, dev = (
+        read_corpus(path("tr_imst", split), tag_column="upos,feats") for split in ("train", "dev")
+    )
+    scores = train(corpus).evaluate(dev)
+    assert scores["tagsets"]["upos"]["accuracy"] > 0.915
+    assert scores["tagsets"]["feats"]["accuracy"] > 0.855
+    assert scores["lemmas"]["accuracy"] > 0.91
+
+
+def test_check_finds_planted_mistakes():
+    assert planted_mistakes_found(read_corpus(path("wo_wtb", "train"))) > 0.85

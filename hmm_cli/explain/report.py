@@ -88,13 +88,13 @@ def _grid(trace: Trace, view: View, rivals: Sequence[Rival]) -> Report:
                 }
             )
     headers = [
-        visible(word) + f"\n({familiarity})" * (familiarity != "known")
+        visible(word) + f" ({familiarity})" * (familiarity != "known")
         for word, familiarity in zip(trace.words[: len(columns)], trace.familiarity, strict=False)
     ]
     footer = []
     if view.algorithm == VITERBI and not trace.error:
         tags = zip(trace.tags, trace.confidence, strict=True)
-        footer = ["tag", *(f"{visible(tag)} {percentage(sure)}" for tag, sure in tags)]
+        footer = ["tag:", *(f"  {visible(tag)} {percentage(sure)}" for tag, sure in tags)]
     grid = Grid("state", list(map(visible, trace.model.states.names)), headers, columns, footer)
     return [grid, _LEGENDS[view.algorithm], *hidden_note(hidden)]
 

@@ -9,7 +9,7 @@ from hmm_cli.explain.trace import ALGORITHMS, VITERBI, Cell, Trace
 
 MAX_PATHS = 1000
 USUAL_STATES = 3  # shown for each word
-UNLIKELY = 0.001  # unless --states is given, a cell with less of the total than this is hidden too
+UNLIKELY = 0.005  # unless --states is given, a cell with less of the total than this is hidden too
 SMALL_MODEL = 12  # a classroom model with this many states or fewer shows them all
 
 

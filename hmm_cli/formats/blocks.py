@@ -143,6 +143,8 @@ def _advice(encoding: str, start: bytes, data: bytes) -> str:
         order = "le" if data[1::2].count(0) > data[::2].count(0) else "be"
         if b"\0\0" not in data and 50 * data.count(0) > len(data):
             names.append(f"utf-16-{order}")
+    elif "\ufffd" not in codecs.utf_8_decode(data, "replace", False)[0]:
+        names.append("utf-8")
     else:
         names.append("cp1252" if re.search(rb"[\x80-\x9f]", data) else "latin-1")
     if not names or codecs.lookup(names[0]) == codecs.lookup(encoding):

@@ -15,7 +15,8 @@ CONLL_2009_POS = 4
 class Placer:
     """Knows one model's tags, in the tag sets that are to be written."""
 
-    def __init__(self, tagsets: Mapping[str, Tagset], wanted: Wanted) -> None:
+    def __init__(self, tagsets: Mapping[str, Tagset], wanted: Wanted, keep_tags: bool) -> None:
+        self._keep_tags = keep_tags
         self._wanted, self._names = wanted, list(tagsets)
         self._tags = {name: set(tags.names) for name, tags in tagsets.items()}
         self._tags[TAG] = self._tags[self._names[0]]
@@ -46,7 +47,9 @@ class Placer:
             header.extend([name] * (name not in header))
             return header.index(name)
 
-        names = [name for name in self._names if name in header and is_free(name)]
+        names = [
+            name for name in self._names if name in header and (self._keep_tags or is_free(name))
+        ]
         if not names and self._names[0] in header:
             raise HmmError(
                 f"the {self._names[0].upper()} column holds tags that the model lacks, and they "

@@ -30,7 +30,7 @@ class Table(NamedTuple):
     headers: Sequence[str]
     rows: Sequence[Sequence[str]]
     kinds: str  # for each column: n, numbers; g, a grid's; a, arithmetic, which wraps; t, text
-    footer: Sequence[str] = ()  # a last row, below a rule
+    footer: Sequence[str] = ()  # a last row, which sums up the others
 
     def height(self) -> int:
         """In lines, with the rule and the gap below."""

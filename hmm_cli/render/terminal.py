@@ -80,9 +80,9 @@ def _table(table: Table, options: ConsoleOptions) -> rich.table.Table:
     for header, kind, width in zip(cells[0], table.kinds, widths, strict=True):
         justify = "right" if kind == "n" else "left"
         result.add_column(Text(header), width=width, overflow="fold", justify=justify)  # type: ignore[arg-type]
-    for number, (row, texts) in enumerate(zip(rows, cells[1:], strict=True), 1):
-        ends_body = bool(table.footer) and number == len(table.rows)
-        result.add_row(*map(Text, texts, map(_style, row)), end_section=ends_body)
+    for row, texts in zip(rows, cells[1:], strict=True):
+        style = "bold" if row is table.footer else ""
+        result.add_row(*map(Text, texts, map(_style, row)), style=style)
     return result
 
 

@@ -1,6 +1,6 @@
 """Times whole processes, ours and the peers' in turn, and prints medians of the ratios.
 
-python -m tests.bench.speed [files] [training] [start] [sentences] [scaling]
+python -m tests.bench.speed [files] [training] [start] [sentences] [novel] [scaling]
 """
 
 import os
@@ -90,6 +90,7 @@ def files():
         "the bundled model": process(tag(tokens, *one, model=BUNDLED)),
         "CoNLL-U in and out": process(tag(workspace.conllu(), *one, form="conllu")),
         "`--confidence`": process(tag(tokens, *one, "--confidence")),
+        "`--lemmas`": process(tag(tokens, *one, "--lemmas")),
     }
     compare(f"One core, {size(tokens)}", works)
     works = {"`--from tokens`": process(tag(tokens))}
@@ -104,6 +105,7 @@ def files():
 def training():
     corpus = treebank("en_ewt", "train")
     works = {"`hmm train`": process([*HMM, "train", corpus, "-m", MODEL])}
+    works["`--thorough`"] = process([*HMM, "train", corpus, "--thorough", "-m", WORK / "big.json"])
     for name in ("CRFsuite", "TnT", "rustling"):
         works[name] = process([*PEER, name, "train", corpus, WORK / "scratch"])
     compare("Training on en_ewt", works)
@@ -115,6 +117,7 @@ def start():
         "a typer command that imports numpy": process([sys.executable, "-c", DO_NOTHING]),
         "`hmm tag`": process([*HMM, "tag", "-m", BUNDLED], dogs),
         "`hmm explain`": process([*HMM, "explain", "-m", BUNDLED], dogs),
+        "`hmm show`": process([*HMM, "show", "-m", BUNDLED]),
         "CRFsuite": peer_tag("CRFsuite", dogs),
     }
     compare("Start-up, on `Dogs bark`", works, rounds=10 * ROUNDS)
@@ -162,6 +165,15 @@ def sentences():
         compare(f"A line at a time through a pipe: {name}", works)
 
 
+def novel():
+    """With the bundled model, as a newcomer would run it."""
+    command = [*HMM, "tag", workspace.novel(), "-m", BUNDLED, "--jobs", "1"]
+    works = {"`hmm tag`": process(command), "`--lemmas`": process([*command, "--lemmas"])}
+    if spacy := workspace.spacy_command("text"):
+        works["spaCy"] = process(spacy, workspace.novel(), OMP_NUM_THREADS="1")
+    compare(f"A novel, {size(workspace.novel())}", works)
+
+
 def scaling():
     def repeated(name, text, times):
         return cached(f"{name}-{times}", lambda path: path.write_text(text * times, "utf-8"))
@@ -172,6 +184,7 @@ def scaling():
         "Text": lambda n: tag(head(20_000 * n), "--jobs", "1"),
         # To the bundled model both words are ambiguous, so the sentence is one long run.
         "Sentence": lambda n: tag(repeated("dogs", "dogs bark ", 50_000 * n), model=BUNDLED),
+        "Token": lambda n: tag(repeated("token", "a.@a-'s/www.1,", 10_000 * n), form="text"),
     }
     for name, command in pairs.items():
         compare(f"{name} size", {f"× {n}": process(command(n)) for n in (1, 10)})
@@ -200,7 +213,7 @@ def main(*names):
     print(", ".join(f"{name} {version(name)}" for name in packages))
     WORK.mkdir(exist_ok=True)
     process([*HMM, "train", treebank("en_ewt", "train"), "-m", MODEL])()
-    for section in (files, training, start, sentences, scaling):
+    for section in (files, training, start, sentences, novel, scaling):
         if not names or section.__name__ in names:
             section()
 

@@ -71,3 +71,14 @@ def conllu():
             subprocess.run(command, stdout=out, check=True)
 
     return cached("tokens.conllu", make)
+
+
+def novel():
+    """Emma, as its transcribers wrapped it."""
+    return folder("NLTK_DATA", "NLTK's corpora") / "corpora" / "gutenberg" / "austen-emma.txt"
+
+
+def spacy_command(*arguments):
+    """spaCy's model is on conda-forge and not on PyPI, so it has a Python of its own, if any."""
+    python = os.environ.get("SPACY_PYTHON")
+    return python and [python, Path(__file__).with_name("spacy_peer.py"), *arguments]

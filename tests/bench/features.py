@@ -1,0 +1,120 @@
+"""Times each feature as a whole process, at its usual size and at ten times that.
+
+python -m tests.bench.features
+"""
+
+import csv
+import json
+import random
+import sys
+import time
+from statistics import median
+
+from hmm_cli import read_corpus
+from tests.bench.speed import ROUNDS, compare, head, process
+from tests.bench.workspace import HMM, WORK, cached, treebank
+
+ICE_CREAM = "corpora/ice-cream.json"
+HMMLEARN = """
+import sys, numpy
+from hmmlearn.hmm import CategoricalHMM
+lines = [line.split() for line in open(sys.argv[1])]
+model = CategoricalHMM(2, n_iter=10, tol=0, init_params="")
+model.startprob_, model.transmat_ = numpy.array([0.8, 0.2]), numpy.array([[0.6, 0.4], [0.5, 0.5]])
+model.emissionprob_ = numpy.array([[0.2, 0.4, 0.4], [0.5, 0.4, 0.1]])
+model.fit(numpy.array([[int(n) - 1] for line in lines for n in line]), list(map(len, lines)))
+"""
+
+
+def lines(count):
+    return head(count).read_text(encoding="utf-8").splitlines(keepends=True)
+
+
+def small_files(count):
+    def make(folder):
+        folder.mkdir()
+        text = lines(5 * count)
+        for i in range(count):
+            (folder / f"{i:05}.txt").write_text("".join(text[5 * i : 5 * i + 5]), encoding="utf-8")
+
+    return cached(f"files-{count}", make)
+
+
+def reviews(count):
+    def make(path):
+        with path.open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows([("id", "review"), *enumerate(map(str.strip, lines(count)))])
+
+    return cached(f"reviews-{count}.csv", make)
+
+
+def tagged(count):
+    def make(path):
+        corpus = read_corpus(treebank("en_ewt", "train"))[:count]
+        objects = (
+            json.dumps({"words": each.words, "tags": each.tags}) for each in corpus.sentences
+        )
+        path.write_text("\n".join(objects), encoding="utf-8")
+
+    return cached(f"tagged-{count}.jsonl", make)
+
+
+def diary(count, days):
+    chance = random.Random(0)
+    text = "".join(" ".join(chance.choices("123", k=days)) + "\n" for _ in range(count))
+    return cached(f"diary-{count}-{days}.txt", lambda path: path.write_text(text))
+
+
+def seconds(arguments):
+    work, times = process([*HMM, *arguments]), []
+    for _ in range(ROUNDS):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return f"{median(times):.3g}"
+
+
+def main():
+    tag, save = ("tag", "-m", "english", "--jobs", "1"), ("-m", WORK / "big.json")
+    sentence = "The old man the boat and time flies like an arrow but fruit flies like a banana"
+    features = {
+        "5,000 lines in one file": lambda n: [*tag, head(5000 * n)],
+        "the same in 1,000 files": lambda n: [*tag, small_files(1000 * n)],
+        "the same to a folder": lambda n: [*tag, small_files(1000 * n), "-o", WORK / "folder"],
+        "`--lemmas`": lambda n: [*tag, head(5000 * n), "--lemmas"],
+        "`--to csv`": lambda n: [*tag, head(5000 * n), "--to", "csv"],
+        "`--to counts`": lambda n: [*tag, head(5000 * n), "--to", "counts"],
+        "`--text-column`": lambda n: [*tag, reviews(5000 * n), "--text-column", "review"],
+        "`--least-sure 50`": lambda n: [*tag, head(5000 * n), "--least-sure", "50"],
+        "`--untagged`, 17,000 lines": lambda n: [
+            "train",
+            tagged(100),
+            *save,
+            "--untagged",
+            head(17_000 * n),
+        ],
+        "`--base english`, 50 sentences": lambda n: [
+            "train",
+            tagged(50 * n),
+            *save,
+            "--base",
+            "english",
+        ],
+        "`check`, 1,200 sentences": lambda n: ["check", tagged(1200 * n)],
+        "`--paths 100`": lambda n: ["explain", "-m", "english", sentence, "--paths", str(100 * n)],
+    }
+    print("\n| Seconds, one core | As stated | Ten times that |\n| --- | --: | --: |")
+    for name, command in features.items():
+        print(f"| {name} | {seconds(command(1))} | {seconds(command(10))} |", flush=True)
+
+    for name, path in {
+        "10,000 sequences of 10": diary(10_000, 10),
+        "one of 100,000": diary(1, 100_000),
+    }.items():
+        ours = [*HMM, "train", "--base", ICE_CREAM, "--untagged", path, "--iterations", "10", *save]
+        works = {"hmm": process(ours), "hmmlearn": process([sys.executable, "-c", HMMLEARN, path])}
+        compare(f"Ten iterations of Baum-Welch, {name}", works)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,209 @@
+"""What a student asks for: the grid, the other algorithms, runners-up, tables and dead ends."""
+
+import csv
+import io
+import json
+import math
+import random
+import re
+from itertools import pairwise, product
+from xml.etree import ElementTree
+
+import pytest
+
+from hmm_cli import Tagger
+from tests.conftest import CORPORA, DOGS, SAMPLE, failure, hmm, objects, output, write
+from tests.test_decoder import every_path, random_model
+
+JANET, ICE_CREAM = CORPORA / "janet.json", CORPORA / "ice-cream.json"
+EXERCISE = """<s> Mary/N can/M see/V Will/N </s>
+<s> Will/N will/M see/V Mary/N </s>
+<s> Will/M Spot/N see/V </s>"""
+
+
+def test_forward_backward_and_the_best_paths_match_enumeration():
+    chance, tried = random.Random(4), 0
+    for _ in range(200):
+        model, words = random_model(chance), chance.choices("xyz", k=chance.randint(1, 4))
+        if not (paths := {path: p for path, p in every_path(model, words).items() if p}):
+            continue
+        tried += 1
+        shown = Tagger.load(model).explain(words, paths=300).to_dict()
+        found = [tuple(each["path"]) for each in shown["paths"]]
+        assert sorted(found) == sorted(paths)
+        assert found[0] == tuple(shown["path"])
+        assert [paths[path] for path in found] == sorted(paths.values(), reverse=True)
+        assert [math.exp(each["log_prob"]) for each in shown["paths"]] == pytest.approx(
+            [paths[p] for p in found]
+        )
+        for i, cells in enumerate(shown["trellis"]):
+            prefixes = every_path(model, words[: i + 1], ended=False)
+            for state, cell in cells.items():
+                assert math.exp(cell["log_forward"]) == pytest.approx(
+                    sum(p for path, p in prefixes.items() if path[-1] == state)
+                )
+                ways_on = sum(
+                    math.prod(model["transitions"][a][b] for a, b in pairwise([state, *rest]))
+                    * math.prod(
+                        model["emissions"][s][w] for s, w in zip(rest, words[i + 1 :], strict=True)
+                    )
+                    * model.get("end", {}).get([state, *rest][-1], 1)
+                    for rest in product(model["start"], repeat=len(words) - i - 1)
+                )
+                log_backward = cell["log_backward"]
+                assert (0 if log_backward is None else math.exp(log_backward)) == pytest.approx(
+                    ways_on
+                )
+    assert tried > 120
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "row", "step"),
+    [
+        ("forward", ["Hot", "0.32", "0.0404", "0.0235"], "0.0384 + 0.002 = 0.0404"),
+        ("backward", ["Hot", "0.0836", "0.28", "1"], "0.24 + 0.04 = 0.28"),
+    ],
+)
+def test_the_other_tables_and_their_sums(algorithm, row, step):
+    text = output("explain", "-m", ICE_CREAM, "3 1 3", "--algorithm", algorithm, "--steps")
+    cells = re.search(r"(?m)^Hot +│.*", text)[0].replace("│", "").split()
+    assert [cells[0], *map(float, cells[1:])] == pytest.approx(
+        [row[0], *map(float, row[1:])], abs=2e-4
+    )
+    assert step in text
+    assert "All paths together score 0.02856" in text
+
+
+def test_runners_up_are_marked_where_they_differ():
+    text = output("explain", "-m", JANET, "Janet will back the bill", "--paths", 2)
+    assert re.search(r"2 +1.432e-15 +41.6% +NNP MD ≠RB DT NN", text)
+    assert "1,000" in failure("explain", "Dogs", "--paths", 1001, status=2)
+
+
+def test_the_trellis_is_a_grid_of_words_by_states():
+    lines = output("explain", "-m", JANET, "Janet will back the bill", COLUMNS="80").split("\n")
+    assert lines[3].replace("│", "").split() == ["state", "Janet", "will", "back", "the", "bill"]
+    assert [line.split()[0] for line in lines[5:19:2]] == [
+        "NNP",
+        "MD",
+        "VB",
+        "JJ",
+        "NN",
+        "RB",
+        "DT",
+    ]
+
+
+def test_a_long_sentence_continues_in_panels_and_says_what_is_hidden():
+    text = "The quick brown fox that we saw last night jumps over the lazy dog"
+    text += " and then runs back home ."
+    trellis = output("explain", text, COLUMNS="80").split("Best path")[0]
+    headers = [line for line in trellis.split("\n") if line.startswith("state ")]
+    assert [cell.split()[0] for line in headers for cell in line.split("│")[1:]] == text.split()
+    assert trellis.count("\n") < 75
+    (shown,) = objects("explain", text, "--to", "json")
+    hidden = sum(map(len, shown["trellis"])) - trellis.count("← ") + 1
+    assert f"Hidden: {hidden} less likely" in trellis
+    assert output("explain", text, "--states", 1).split("Best path")[0].count("← ") == 20 + 1
+
+
+def test_the_rivals_cells_are_always_shown():
+    options = (
+        "-m",
+        JANET,
+        "Janet will back the bill",
+        "--states",
+        1,
+        "--why-not",
+        "back=JJ",
+        "--why-not",
+        "bill=VB",
+    )
+    text = output("explain", *options)
+    assert re.findall(r"(?m)^(\w+) +│", text) == ["state", "NNP", "MD", "VB", "JJ", "NN", "DT"]
+    assert text.count("Why not") == 2
+    answers = objects("explain", *options[:3], *options[5:], "--to", "json")[0]["why_not"]
+    assert [answer["position"] for answer in answers] == [3, 5]
+
+
+def test_a_number_that_could_be_a_word_is_said_to_be():
+    text = output("explain", "-m", ICE_CREAM, "3 1 3", "--why-not", "1=Cold")
+    assert "could be a word or a position" in text
+    assert "--why-not 2=Cold" in " ".join(text.split())
+    assert "could be" not in output("explain", "-m", ICE_CREAM, "3 1 3", "--why-not", "2=Hot")
+
+
+def test_the_drawing_has_a_start_and_the_best_paths_factors():
+    texts = set(
+        ElementTree.fromstring(output("explain", "-m", DOGS, "Dogs bark", "--to", "svg")).itertext()
+    )
+    assert {"start", "× 0.6", "× 0.9", "× 0.8"} <= texts
+    for option in (["--steps"], ["--paths", 2], ["--algorithm", "forward"]):
+        assert option[0] in failure("explain", "Dogs", "--to", "svg", *option, status=2)
+    assert "--states" in failure("explain", "Dogs", "--to", "json", "--states", 2, status=2)
+
+
+def test_an_end_state_is_counted():
+    hmm("train", "--textbook", "--end", stdin=EXERCISE)
+    text = output("explain", "Will can see Mary", "--steps")
+    assert re.search(r"N → end +2 / 5 = 0.4", text)
+    assert re.search(r"N +│ 0.4 \(2/5\) +│ 0 +│ 0.2 \(1/5\) +│ 0.4 \(2/5\) +│ 1\n", output("show"))
+    assert not re.search("rare|guessing|after start", text + output("explain", "Zed Zod can see"))
+
+
+def test_shown_json_is_a_hand_written_model_that_scores_the_same():
+    hmm("train", "--textbook", "--end", "--add-k", 0.5, stdin=EXERCISE)
+    copy = Tagger.load(write("copy.json", output("show", "--to", "json")))
+    assert copy.model.kind == "hand-written"
+    assert copy.explain("Will can see").to_dict() == Tagger.load().explain("Will can see").to_dict()
+
+
+def test_fractions_are_used_and_shown_as_written():
+    model = json.loads(DOGS.read_bytes()) | {"start": {"Noun": "2/3", "Verb": "1 / 2"}}
+    path = write("model.json", json.dumps(model))
+    assert Tagger.load(path).explain("Dogs").log_prob == pytest.approx(math.log(0.6))
+    assert re.search(r"0.6667 \(2/3\) +│ 0.5 \(1/2\) +│ 1.167", output("show", "-m", path))
+    assert json.loads(output("show", "-m", path, "--to", "json"))["start"]["Noun"] == "2/3"
+    assert "start probabilities sum to 1.1667" in output("explain", "-m", path, "Dogs")
+    assert "sum to" not in output("explain", "-m", DOGS, "Dogs")
+
+
+@pytest.mark.parametrize(
+    ("change", "reason", "drawn"),
+    [
+        ({"start": {"Noun": 0}}, "the start probability of Noun or Verb is 0", "Dogs"),
+        ({"transitions": {}}, "the transition from Noun or Verb to Noun or Verb is 0", "0.54"),
+        ({"end": {}}, "the end probability of Noun or Verb is 0", "0.3888"),
+    ],
+)
+def test_a_dead_end_is_drawn_and_its_zero_is_named(change, reason, drawn):
+    path = write("model.json", json.dumps(json.loads(DOGS.read_bytes()) | change))
+    for to in ("table", "markdown", "latex", "svg"):
+        result = hmm("explain", "-m", path, "Dogs bark", "--to", to, status=1)
+        assert reason in result.stderr
+        assert drawn in result.stdout
+    (shown,) = objects(
+        "explain", "-m", path, "Dogs bark", "--to", "json", "--steps", "--paths", 2, status=1
+    )
+    assert (shown["path"], shown["log_prob"], shown["paths"]) == ([], None, [])
+
+
+def test_show_prints_words_and_only_the_heaviest_of_a_large_model():
+    text = output("show", "mice", "zorblat")
+    assert re.search(r"mice +NOUN\|NNS +\d+ +\S+ +mouse", text)
+    assert "does not know zorblat" in text
+    text = output("show")
+    assert "heaviest" in text
+    assert text.count("\n") < 130
+    assert json.loads(output("show", "--to", "json"))["sentence_clues"] is True
+
+
+def test_show_as_csv_has_every_entry():
+    hmm("train", SAMPLE, "--textbook")
+    rows = list(csv.DictReader(io.StringIO(output("show", "--to", "csv")[1:])))
+    for table, total in (("start", 1), ("emission", 16)):
+        assert sum(
+            float(row["probability"]) for row in rows if row["table"] == table
+        ) == pytest.approx(total)
+    assert "\\begin{longtable}" in output("show", "-m", DOGS, "--to", "latex")
+    assert "| Noun | 0.9 | 0.2 | 1.1 |" in output("show", "-m", DOGS, "--to", "markdown")

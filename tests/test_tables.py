@@ -1,0 +1,189 @@
+"""`hmm tag` reads a table only on evidence, and gives back everything that it was given."""
+
+import csv
+import io
+import json
+import re
+
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+from hmm_cli.formats import blocks
+from tests.conftest import DOGS, conllu, failure, hmm, objects, output, write
+
+PROSE = [
+    "Read the first part\nSkip the second part\n",
+    "Go to bed\nTalk to me\n",
+    "Dogs bark .\nCats sleep .\n",
+    "Dogs NOUN\nbark VERB\n",
+    "I'd like a word with you.\nCome to my office at noon.\n",
+    "Dear Kim,\n\nPlease fill in the form and bring your ID.\n",
+    "Here is my table of words.\n\n| word | tag |\n| --- | --- |\n| dog | NOUN |\n",
+    "#win I won the game\nok\n.\n",
+    "<html>\n<p>The dog barks.</p>\nHello\n</html>\n",
+    "apples,pears\nplums,figs\n",
+    "Well, word, yes\nNo, thanks, Kim\n",
+    "Kim\tHello there, how are you?\nLee\tVery well, thank you.\n",
+    "eggs\nmilk\nbread\n",
+]
+
+
+@pytest.mark.parametrize("tagset", ["upos", "xpos"])
+@pytest.mark.parametrize("text", PROSE)
+def test_prose_is_text_whatever_its_words_say(text, tagset):
+    expected = output("tag", "--tagset", tagset, "--from", "text", stdin=text)
+    for result in (
+        hmm("tag", "--tagset", tagset, stdin=text),
+        hmm("tag", "--tagset", tagset, write("a.txt", text)),
+    ):
+        assert (result.stdout, result.stderr) == (expected, "")
+
+
+PLUS = "# global.columns = ID FORM UPOS LEMMA HEAD\n1\tThe\t{}\tthe\t2\n2\tdog\t{}\tdog\t0\n\n"
+CONLL_2009 = "1\tThe\t_\t_\t{}" + "\t_" * 9 + "\n2\tdog\t_\t_\t{}" + "\t_" * 9 + "\n\n"
+TABLES = [
+    ("word,checked\nThe,x\ndog,\n", "word,checked,tag\nThe,x,DET\ndog,,NOUN\n"),
+    ("word,checked\nThe,X\ndog,X\n", "word,checked,tag\nThe,X,DET\ndog,X,NOUN\n"),
+    ("word,notes\nThe,\ndog,\n", "word,notes,tag\nThe,,DET\ndog,,NOUN\n"),
+    ("word;tag\nThe;O\ndog;B-PET\n", "word;tag;hmm_tag\nThe;O;DET\ndog;B-PET;NOUN\n"),
+    ("word,pos\nThe,noun\ndog,\n", "word,pos\nThe,DET\ndog,NOUN\n"),
+    (
+        'word,tag,note\nThe,,"check\n\nthis"\ndog,"X", a \n',
+        'word,tag,note\nThe,DET,"check\n\nthis"\ndog,"NOUN", a \n',
+    ),
+    ('word\ttag\n""""\t\nThe\t\ndog\t\n', 'word\ttag\n""""\tPUNCT\nThe\tDET\ndog\tNOUN\n'),
+    ("\ufeffword,tag\r\nThe,\r\ndog,\r\n", "\ufeffword,tag\r\nThe,DET\r\ndog,NOUN\r\n"),
+    ("sep=;\nword;tag\nThe;\ndog;\n", "sep=;\nword;tag\nThe;DET\ndog;NOUN\n"),
+    ("word,tag\rThe,\rdog,\r", "word,tag\rThe,DET\rdog,NOUN\r"),
+    ("The\tx\ndog\tx\n", "The\tx\tDET\ndog\tx\tNOUN\n"),
+    ("The\ndog\n.\n", "The\tDET\ndog\tNOUN\n.\tPUNCT\n"),
+    ("<s>\nTom\n&amp;\nKim\n</s>\n", "<s>\nTom\tPROPN\n&amp;\tCCONJ\nKim\tPROPN\n</s>\n"),
+    (PLUS.format("_", "_"), PLUS.format("DET", "NOUN")),
+    (
+        "# global.columns = FORM NE\nThe\tO\ndog\tO\n",
+        "# global.columns = FORM NE UPOS\nThe\tO\tDET\ndog\tO\tNOUN\n",
+    ),
+    (CONLL_2009.format("_", "_"), CONLL_2009.format("DET", "NOUN")),
+    (conllu(["1 The _ Art", "2 dog _ Nc"]), conllu(["1 The DET Art", "2 dog NOUN Nc"])),
+]
+
+
+@pytest.mark.parametrize("block_bytes", [1, blocks.BLOCK_BYTES])
+@pytest.mark.parametrize(("before", "after"), TABLES)
+def test_tables_come_back_whole_however_their_bytes_arrive(before, after, block_bytes, monkeypatch):
+    monkeypatch.setattr(blocks, "BLOCK_BYTES", block_bytes)
+    for result in (hmm("tag", stdin=before), hmm("tag", write("table", before))):
+        assert result.stdout_bytes.decode() == after
+        (note,) = result.stderr.splitlines()
+        assert "--from text" in note
+    assert output("tag", stdin=after) == after
+
+
+def test_a_title_and_spaces_need_a_tables_name_or_from():
+    titled = write("a.csv", "My words\n\nword,tag\nThe,\n")
+    assert output("tag", titled) == "My words\n\nword,tag\nThe,DET\n"
+    rows = "The DT B-NP O\ndog NN I-NP O\n"
+    assert (
+        output("tag", "--from", "vertical", stdin=rows) == "The DT B-NP O DET\ndog NN I-NP O NOUN\n"
+    )
+    assert output("tag", "--tagset", "xpos", write("a.conll", rows.replace("NN", "VB"))) == rows
+
+
+def test_a_value_met_too_late_stops_the_run():
+    result = hmm("tag", "-m", DOGS, stdin="Dogs\t_\n\n" * 1000 + "Dogs\tB-LOC\n", status=1)
+    assert "line 2001" in result.stderr
+    assert "'B-LOC', which would be lost" in result.stderr
+
+
+def test_a_stray_tag_in_conllu_is_kept_and_ours_goes_beside_it():
+    rows = [f"{i} the _ DT" for i in range(1, 5)]
+    assert "\tdog\t_\tNOUN\tNN?\t_\t_\t_\t_\tHmmXpos=NN\n" in output(
+        "tag", stdin=conllu([*rows, "5 dog _ NN?"])
+    )
+    assert "would be lost" in failure("tag", "--tagset", "xpos", stdin=conllu(["1 dog _ Nc"]))
+
+
+@pytest.mark.parametrize("text", ["The\t_\ndog\t_\n", "word,tag\nThe,\ndog,\n"])
+def test_confidence_has_one_column_however_often_it_is_asked_for(text):
+    once = output("tag", "--confidence", stdin=text)
+    assert len(re.findall(r"\d\.\d{4}", once)) == 2
+    assert output("tag", "--confidence", stdin=once) == once
+
+
+def test_glue_in_markup_reaches_conllu():
+    result = output("tag", "--to", "conllu", stdin="<s>\nTom\n&amp;\nKim\n<g/>\n.\n</s>\n")
+    assert "# text = Tom & Kim.\n" in result
+    assert result.count("SpaceAfter=No") == 1
+
+
+REVIEWS = 'id;Review\r\n1;"Dogs bark\r\nDogs"\r\n;\r\n3;\r\n4;Dogs bark\r\n'
+
+
+@pytest.mark.parametrize("block_bytes", [3, blocks.BLOCK_BYTES])
+def test_a_column_of_running_text(block_bytes, monkeypatch):
+    monkeypatch.setattr(blocks, "BLOCK_BYTES", block_bytes)
+    command = "tag", "-m", DOGS, "--text-column", "review"
+    assert output(*command, stdin=REVIEWS) == (
+        'id;Review;tagged\r\n1;"Dogs bark\r\nDogs";Dogs/Noun bark/Verb Dogs/Noun\r\n'
+        ";\r\n3;;\r\n4;Dogs bark;Dogs/Noun bark/Verb\r\n"
+    )
+    found = objects(*command, "--to", "jsonl", stdin=REVIEWS)
+    assert [(each["row"], each["spans"][0]) for each in found] == [
+        (2, [0, 4]),
+        (2, [11, 15]),
+        (5, [0, 4]),
+    ]
+
+
+@pytest.mark.parametrize("separator", ",\t")
+def test_running_text_in_a_table_gets_advice_that_works(separator):
+    text = "id,text\n1,The dog barks loudly.\n".replace(",", separator)
+    assert "--text-column 'text'" in failure("tag", stdin=text)
+    assert "The/DET dog/NOUN" in output("tag", "--text-column", "text", stdin=text)
+    assert "'id' 'text'" in failure("tag", "--text-column", "body", stdin=text)
+
+
+CELL = st.lists(st.sampled_from([*',;\n" x#é', "NOUN", "\r\n", "_", "=1"]), max_size=4).map("".join)
+WORD = st.sampled_from(["dog", "the", '"', ",", ";", ".", "New York", "NOUN", "=", "#win"])
+
+
+@given(
+    st.lists(st.tuples(WORD, CELL, CELL), min_size=1, max_size=6),
+    st.sampled_from(",;\t"),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    st.sampled_from([5, 1000]),
+)
+def test_no_cell_is_ever_changed(rows, delimiter, quoting, block_bytes):
+    # A cell like this cannot be told from two rows whose word is a bare quotation mark.
+    assume(
+        not any(re.fullmatch(r"(?s)[,;].*\n.*[,;]|[,;].*\n", cell) for row in rows for cell in row)
+    )
+    rows, text = [("word", "note", "more"), *rows], io.StringIO()
+    csv.writer(text, delimiter=delimiter, quoting=quoting).writerows(rows)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(blocks, "BLOCK_BYTES", block_bytes)
+        tagged = output("tag", "-m", "english", write("a.csv", text.getvalue()))
+    back = list(csv.reader(io.StringIO(tagged, newline=""), delimiter=delimiter))
+    assert [tuple(row[:3]) for row in back] == rows
+    assert all(len(row) == 4 and row[3] for row in back)
+
+
+SCRAP = st.sampled_from(["dog", "NOUN", "word", "tag", "#win", "<b>", "é", "1", *' ,;."\n\n\t'])
+
+
+@given(
+    st.lists(SCRAP, max_size=14).map(" ".join),
+    st.sampled_from(["inline", "conll", "conllu", "jsonl", "csv"]),
+)
+def test_every_word_of_text_is_in_every_format(text, to):
+    text = f"It says {text}".replace("\t", "\t a b ")
+    tagged = output("tag", "--to", to, stdin=text)
+    words = {
+        "inline": lambda: [item.rpartition("/")[0] for item in tagged.split()],
+        "conll": lambda: re.findall(r"(?m)^(.+)\t", tagged),
+        "conllu": lambda: re.findall(r"(?m)^\d+\t([^\t]+)", tagged),
+        "jsonl": lambda: [w for line in tagged.splitlines() for w in json.loads(line)["words"]],
+        "csv": lambda: [row["word"] for row in csv.DictReader(io.StringIO(tagged))],
+    }[to]()
+    assert "".join(words) == "".join(text.split())
