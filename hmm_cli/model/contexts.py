@@ -74,7 +74,14 @@ class Smoothed:
 class Contexts:
     """The tables of a lexicalised model that are indexed by context."""
 
-    def __init__(self, counts: Counts, states: States, backoff: float, pair_prior: float) -> None:
+    def __init__(
+        self,
+        counts: Counts,
+        states: States,
+        backoff: float,
+        pair_prior: float,
+        state_backoff: float,
+    ) -> None:
         self._states, self._pair_prior = states, pair_prior
         self.width = width = states.boundary + 1
         keys, key_states, _ = counts.after.columns
@@ -90,7 +97,7 @@ class Contexts:
         overall = (transitions.sum(axis=0) + 1) / (transitions.sum() + width)
         seen = transitions.nonzero()
         bare = (seen[0], seen[1], transitions[seen].astype(np.intp))
-        self._bare = Smoothed(bare, overall[None], np.zeros(width, np.intp), 1)
+        self._bare = Smoothed(bare, overall[None], np.zeros(width, np.intp), state_backoff)
         self.next_state = self._bare.shares()  # [a, b] is P(b follows | a)
         joint = self.next_state * overall[:, None]
         previous_state = (joint / joint.sum(axis=0)).T  # [a, b] is P(b came before | a)

@@ -15,8 +15,8 @@ from hmm_cli.model.tally import Tally
 
 # Chosen on the dev sets of five treebanks.
 LONGEST_ENDING = 8
-BACKOFF = 2.0  # imaginary votes at each length of ending, shared out as at the length before
-KNOWN_LEMMA = 30  # how much more a rule weighs if it makes a lemma that the corpus has
+BACKOFF = 4.0  # imaginary votes at each length of ending, shared out as at the length before
+KNOWN_LEMMA = 100  # how much more a rule weighs if it makes a lemma that the corpus has
 RULES_TRIED = 12
 
 _CASES: dict[str, Callable[[str], str]] = {"": str, "lower": str.lower, "title": str.capitalize}

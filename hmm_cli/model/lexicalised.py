@@ -37,6 +37,7 @@ class Settings(NamedTuple):
 
     backoff: float = 5  # imaginary counts for each different neighbour that a context has had
     pair_prior: float = 1  # added to a pair's count and to its expected count
+    state_backoff: float = 1  # as `backoff`, for each different state that has followed a state
     candidate_ratio: int = 300  # a state this many times less likely than a word's best is out
     max_candidates: int = 10  # bounds the arcs between two unknown words, whatever the tag set
     recase: bool = True  # whether a word of a caseless sentence pools all its spellings
@@ -78,7 +79,7 @@ class LexicalisedModel(Model):
         self.words = WordCounts(self.counts.words, states)
         self._occurrences = self.counts.occurrences(states).astype(np.float32)
         self._guesser = guesser or StateGuesser(spelling, self.words, states)
-        self._contexts = Contexts(self.counts, states, *self.settings[:2])
+        self._contexts = Contexts(self.counts, states, *self.settings[:3])
         self.lemmatiser = Lemmatiser.of(self.counts.lemmas, states)
         self.sentence_clues = SentenceClues(sentence, states) if sentence else None
 

@@ -38,7 +38,7 @@ def upgrade(old: f.Fields, states: set[str]) -> dict[str, Any]:
     pairs = Tally([pairs.columns[i] for i in (0, 1, 3, 2)], pairs.counts)
     weights = old.get("spelling", _WEIGHT, None, None, states)
     return new | {
-        "settings": settings | {"recase": False},
+        "settings": settings | {"state_backoff": 1, "recase": False},
         "words": _respelt(words, form, 0).nested(),
         "after": f.pack_tally(_respelt(old.nested_tally("after", None, states, either), key, 0)),
         "before": f.pack_tally(_respelt(old.nested_tally("before", None, states, either), key, 0)),

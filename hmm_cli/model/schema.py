@@ -26,7 +26,8 @@ HAND_WRITTEN_FIELDS = ("start", "transitions", "emissions", "end")
 
 _FRACTION = re.compile(r" *\d{1,15}(?:\.\d{1,15})? */ *(?=[\d.]*[1-9])\d{1,15}(?:\.\d{1,15})? *")
 _POSITIVE = f.numbers("above 0", 1e-6, f.MAX_NUMBER, float)
-_SETTINGS = Settings(_POSITIVE, _POSITIVE, f.COUNT, f.COUNT, f.FLAG)  # type: ignore[arg-type]
+_AMOUNT = f.numbers("0 or more", 0, f.MAX_NUMBER, float)
+_SETTINGS = Settings(_POSITIVE, _POSITIVE, _POSITIVE, f.COUNT, f.COUNT, f.FLAG)  # type: ignore[arg-type]
 _KINDS = (LexicalisedModel.kind, TextbookModel.kind)
 
 
@@ -56,7 +57,7 @@ def from_json(document: Any) -> Model:
         fields = Fields(upgrade(fields, states))
     counts, rules, settings = _counts(fields, states), _rules(fields), fields.within("settings")
     if kind == TextbookModel.kind:
-        add_k = settings.get("add_k", f.numbers("0 or more", 0, f.MAX_NUMBER, float))
+        add_k = settings.get("add_k", _AMOUNT)
         return TextbookModel(counts, rules, tagsets, add_k, settings.get("end", f.FLAG))
     chosen = Settings._make(map(settings.get, Settings._fields, _SETTINGS))  # type: ignore[arg-type]
     spelling = _spelling(fields.within("spelling"), len(states))

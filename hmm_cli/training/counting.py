@@ -102,18 +102,23 @@ def prune(counts: Counts, limits: Limits) -> Counts:
         return looked_up(has_rows, column.names).astype(bool).take(column.ids)
 
     pairs = counts.pairs.where(own(counts.pairs.columns[0]) & own(counts.pairs.columns[2]))
-    words, totals = counts.words, counts.words.totals()
-    if len(totals) > limits.words:
-        words = words.where(totals[words.columns[0].ids] >= _threshold(totals, limits.words))
     return Counts(
         counts.states,
         counts.transitions,
-        words,
+        commonest_words(counts.words, limits.words),
         counts.after.where(own(keys)),
         counts.before.where(own(counts.before.columns[0])),
         pairs.where(pairs.counts >= _threshold(pairs.counts, limits.pairs)),
         counts.lemmas,
     )
+
+
+def commonest_words(words: Tally, room: int) -> Tally:
+    """The counts of as many words as there is room for."""
+    totals = words.totals()
+    if len(totals) <= room:
+        return words
+    return words.where(totals[words.columns[0].ids] >= _threshold(totals, room))
 
 
 def _threshold(frequencies: Floats | Ints, room: int) -> float:

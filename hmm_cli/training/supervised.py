@@ -12,6 +12,7 @@ from hmm_cli.training.fit_spelling import fit_spelling
 
 # A coarse tag set does not split a word's odds so finely, and is as accurate with fewer candidates.
 COARSE_STATES, COARSE_SETTINGS = 20, Settings(candidate_ratio=150, max_candidates=6)
+JOINED_SETTINGS = Settings(backoff=8, state_backoff=8)  # joined states' counts are sparser
 
 
 def textbook(corpus: Corpus, rules: TokenRules, add_k: float, end: bool) -> TextbookModel:
@@ -36,4 +37,5 @@ def fitted(counts: Counts, rules: TokenRules, tagsets: Sequence[str], limits: Li
     counts = prune(counts, limits)
     spelling, _ = fit_spelling(WordCounts(counts.words, states), states)
     settings = COARSE_SETTINGS if states.boundary <= COARSE_STATES else Settings()
+    settings = JOINED_SETTINGS if len(tagsets) > 1 else settings
     return Parameters(counts, rules, tagsets, settings, spelling)
