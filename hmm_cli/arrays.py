@@ -73,6 +73,7 @@ class KeyTable:
         slots, numbers = scatter(keys, self._bits), np.arange(1, len(keys) + 1, dtype=np.int32)
         self._holder = np.zeros(1 << self._bits, np.int32)
         self._holder[slots] = numbers
+        self._is_taken = self._holder != 0  # a quarter the size, so the processor's cache holds it
         # The few keys that lost their slot to another are kept in order, for a binary search.
         (lost,) = (self._holder.take(slots) != numbers).nonzero()
         self._is_shared = np.zeros(len(self._keys), bool)
@@ -82,9 +83,10 @@ class KeyTable:
 
     def find(self, keys: NDArray[np.integer]) -> tuple[Ints, Ints]:
         """The places of the keys that may be in the table, and their numbers: 0 if they are not."""
-        holders = self._holder.take(scatter(keys, self._bits))
-        (places,) = (holders != 0).nonzero()
-        numbers, sought = holders.take(places).astype(np.intp), keys.view(np.uint64).take(places)
+        slots = scatter(keys, self._bits)
+        (places,) = self._is_taken.take(slots).nonzero()
+        numbers = self._holder.take(slots.take(places)).astype(np.intp)
+        sought = keys.view(np.uint64).take(places)
         found = self._keys.take(numbers) == sought
         (again,) = (self._is_shared.take(numbers) > found).nonzero()
         if len(again):

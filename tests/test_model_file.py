@@ -42,7 +42,7 @@ def test_the_same_corpus_gives_the_same_bytes():
     for seed in "12":
         spawn("train", SAMPLE, "-m", seed, env=os.environ | {"PYTHONHASHSEED": seed}).communicate()
     assert Path("1").read_bytes() == Path("2").read_bytes()
-    assert '\n"bark":{"NOUN":2,"VERB":3},\n' in Path("1").read_text(encoding="utf-8")
+    assert '\n"bark":"NOUN 2 VERB 3",\n' in Path("1").read_text(encoding="utf-8")
 
 
 def test_a_saved_model_scores_as_it_did_before_saving():
@@ -56,10 +56,10 @@ def test_a_saved_model_scores_as_it_did_before_saving():
 def test_models_of_released_formats_open_whole(path):
     tagger = Tagger.load(path)
     old, new = json.loads(path.read_bytes()), saved(tagger)
-    assert (new["states"], new["words"]) == (old["states"], old["words"])
     if old["version"] == 2:
         assert new == old
     else:
+        assert (new["states"], counts(tagger, "words")) == (old["states"], old["words"])
         rules = old["habits"] | {"multiwords": old["multiwords"]}
         assert new["tokenising"] == {name: rule for name, rule in rules.items() if rule}
         assert counts(tagger, "after") == old.get("after", {})
@@ -130,8 +130,11 @@ def test_a_failed_save_leaves_the_old_model_whole(monkeypatch, fault, status):
         (0, ["ends"], {"Noun": 1}, "unknown field 'ends'"),
         (0, ["start"], ..., "no field 'start'"),
         (1, ["version"], 3, "format version 3"),
-        (1, ["words", "bark", "VERB"], -1, "words.bark.VERB must be a count"),
-        (1, ["words", "night", "NOUN"], True, "words.night.NOUN must be a count"),
+        (1, ["words", "bark"], "VERB -1", "words.bark must be states and their counts"),
+        (1, ["words", "bark"], "VERB 1 GERUND 1", 'not "VERB 1 GERUND 1"'),
+        (1, ["words", "bark"], "VERB", "words.bark must be"),
+        (3, ["words", "bark", "VERB"], -1, "words.bark.VERB must be a count"),
+        (3, ["words", "bark", "VERB"], True, "words.bark.VERB must be a count"),
         (3, ["after", "bark", "GERUND"], {}, "after.bark names 'GERUND'"),
         (1, ["after", "names 2"], "GERUND\t", "after.names 2 names 'GERUND'"),
         (1, ["after", "counts"], "u1:AQ==", "after.ids 1 is damaged"),

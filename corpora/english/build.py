@@ -5,6 +5,7 @@ Run it with `make model`. The teacher and its labels are cached, so a stopped ru
 
 import argparse
 import re
+import unicodedata
 from collections import Counter
 from dataclasses import replace
 from itertools import chain
@@ -17,16 +18,20 @@ from hmm_cli import Tagger, read_corpus, train
 from hmm_cli.model import file
 from hmm_cli.model.corpus import Corpus, TaggedSentence
 from hmm_cli.model.counts import TokenRules
-from hmm_cli.model.lexicalised import LexicalisedModel
+from hmm_cli.model.forms import EMOJI
+from hmm_cli.model.lexicalised import LexicalisedModel, Settings
+from hmm_cli.model.tally import Tally
 from hmm_cli.tokenise.learn import starters
 from hmm_cli.training import fit_sentence, supervised
 from hmm_cli.training.counting import Limits
 
 # Chosen on en_ewt's dev set, to fit 12 MB and start quickly.
-LIMITS = Limits(context_cells=1_500_000, pairs=100_000, words=70_000)
+LIMITS = Limits(context_cells=1_200_000, pairs=80_000, words=70_000, spelling_weights=80_000)
 TREEBANK_WEIGHT = 3  # people's labels count for more than the teacher's
-CANDIDATE_RATIO, MAX_CANDIDATES = 300, 8
-LONGEST_SENTENCE = 80
+# The teacher agrees with itself more than people do, so its counts alone are overconfident.
+SETTINGS = Settings(state_backoff=8, max_candidates=8, confidence_power=0.7)
+STRETCHES = 5
+MOST_SENTENCES, LONGEST_SENTENCE = 225_000, 80  # about four million words
 LABELLED_AT_ONCE = 5000
 
 Words = tuple[str, ...]
@@ -50,7 +55,7 @@ def main() -> None:
     text = gather(Tagger(seed), given.nltk_data / "corpora", held_out)
     labelled = label(text, treebank, given.cache)
     wordnet = WordNet(given.nltk_data / "corpora" / "wordnet")
-    file.save(student(treebank, labelled, seed.rules, wordnet), file.BUNDLED)
+    file.save(student(treebank, labelled, seed.rules, wordnet), file.BUNDLED, escaped=True)
 
 
 def with_abbreviations(rules: TokenRules) -> TokenRules:
@@ -70,7 +75,8 @@ def gather(seed: Tagger, corpora: Path, held_out: list[Words]) -> list[Words]:
 
     banned = set(map(letters, held_out))
     sentences = dict.fromkeys(map(tuple, seed.tokenise("\n".join(sources.passages(corpora)))))
-    return [s for s in sentences if len(s) <= LONGEST_SENTENCE and letters(s) not in banned]
+    kept = [s for s in sentences if len(s) <= LONGEST_SENTENCE and letters(s) not in banned]
+    return kept[:MOST_SENTENCES]
 
 
 def label(text: list[Words], treebank: Corpus, cache: Path) -> list[TaggedSentence]:
@@ -95,24 +101,40 @@ def label(text: list[Words], treebank: Corpus, cache: Path) -> list[TaggedSenten
             with path.open("a", encoding="utf-8") as out:
                 out.write("".join(f"{' '.join(w)}\t{' '.join(s)}\n" for w, s in new.items()))
             labels |= new
-    return [TaggedSentence(words, labels[words]) for words in text if words in labels]
+    return [TaggedSentence(s, list(map(mended, s, labels[s]))) for s in text if s in labels]
+
+
+def mended(word: str, state: str) -> str:
+    """The treebank has too few signs such as © to teach that they are symbols."""
+    return (
+        "SYM|SYM" if unicodedata.category(word[0]) == "So" and state.startswith("PUNCT") else state
+    )
+
+
+def mixed(treebank: Corpus, labelled: list[TaggedSentence]) -> Corpus:
+    """Stretches of each in turn, so that every fold has some of the treebank."""
+    sentences = []
+    for i in range(STRETCHES):
+        for source, weight in ((treebank.sentences, TREEBANK_WEIGHT), (labelled, 1)):
+            start, end = (len(source) * n // STRETCHES for n in (i, i + 1))
+            sentences += source[start:end] * weight
+    return Corpus(sentences, treebank.tagsets)
 
 
 def student(
     treebank: Corpus, labelled: list[TaggedSentence], rules: TokenRules, wordnet: WordNet
 ) -> LexicalisedModel:
     """What `hmm train --thorough` does, within tighter limits."""
-    corpus = Corpus(treebank.sentences * TREEBANK_WEIGHT + labelled, treebank.tagsets)
+    corpus = mixed(treebank, labelled)
     words = Counter(chain.from_iterable(sentence.words for sentence in corpus.sentences))
     print(f"Counting {words.total():,} words", flush=True)
     rules = rules._replace(starters=starters(corpus.sentences, words))
     model = supervised.lexicalised(corpus, rules, LIMITS)
     lemmas = with_wordnet(model.counts.lemmas, model.counts.words, model.states, wordnet)
-    settings = model.settings._replace(
-        candidate_ratio=CANDIDATE_RATIO, max_candidates=MAX_CANDIDATES
-    )
-    counts = replace(model.counts, lemmas=lemmas)
-    model = LexicalisedModel(model.parameters._replace(counts=counts, settings=settings))
+    # The text is older than emoji, which are used as its smileys are.
+    emoji = Tally.from_nested({EMOJI: model.entry(":)")}, 2)
+    counts = replace(model.counts, words=model.counts.words + emoji, lemmas=lemmas)
+    model = LexicalisedModel(model.parameters._replace(counts=counts, settings=SETTINGS))
     return fit_sentence.thorough(corpus, model, LIMITS, print)
 
 

@@ -69,7 +69,7 @@ def with_wordnet(lemmas: Tally, words: Tally, states: States, wordnet: WordNet) 
     found = [(*pair, lemma) for pair in pairs if (lemma := wordnet.lemma(*pair))]
     lemmas += _tally([row for row in found if INFLECTIONS[row[1]][1]])
     # A word that is its own lemma needs an entry only if the guess would be wrong.
-    guess = Lemmatiser(lemmas, states).lemma
+    guess = Lemmatiser(lemmas, states, set(words.columns[0].names)).lemma
     return lemmas + _tally([(w, s, own) for w, s, own in found if guess(w, states.index[s]) != own])
 
 

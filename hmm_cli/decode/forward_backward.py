@@ -5,21 +5,23 @@ from collections.abc import Iterator
 import numpy as np
 
 from hmm_cli.arrays import Floats, Ints, sums
-from hmm_cli.decode.lattice import Lattice
+from hmm_cli.decode.lattice import Arcs, Lattice
 from hmm_cli.decode.viterbi import sweep
 
 
 class ForwardBackward:
     """Each cell's total over all paths from the start of its run, and to the end of it."""
 
-    def __init__(self, lattice: Lattice) -> None:
+    def __init__(self, lattice: Lattice, power: float = 1) -> None:
+        """Sweep both ways, with each path's score raised to a `power`."""
+        self._power = power
         self._lattice, self._tokens = lattice, lattice.tokens()
         self._log_forward = lattice.blank_scores()
         self._log_backward = lattice.blank_scores(backward=True)
         for batch in lattice.batches:
-            sweep(lattice.arcs(batch), self._log_forward, np.logaddexp)
+            sweep(self._arcs(batch), self._log_forward, np.logaddexp)
         for batch in reversed(lattice.batches):
-            sweep(lattice.arcs(batch), self._log_backward, np.logaddexp, backward=True)
+            sweep(self._arcs(batch), self._log_backward, np.logaddexp, backward=True)
 
     def log_forward(self) -> Floats:
         """The total of all paths from the first token to each cell. The last cell has them all."""
@@ -46,6 +48,10 @@ class ForwardBackward:
         ends = lattice.anchor_cells.searchsorted(np.arange(lattice.cells))
         log_after = self._log_backward[: lattice.cells]
         log_after = log_after - self._log_forward.take(lattice.anchor_cells).take(ends)
-        for source, target, log_weight, _ in map(lattice.arcs, lattice.batches):
+        for source, target, log_weight, _ in map(self._arcs, lattice.batches):
             log_share = self._log_forward.take(source) + log_weight + log_after.take(target)
             yield source % lattice.cells, target, np.exp(log_share)
+
+    def _arcs(self, batch: tuple[int, int]) -> Arcs:
+        arcs = self._lattice.arcs(batch)
+        return arcs._replace(log_weight=self._power * arcs.log_weight) if self._power != 1 else arcs

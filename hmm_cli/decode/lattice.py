@@ -17,9 +17,9 @@ import numpy as np
 from hmm_cli.arrays import Floats, Ints, ranges
 
 # Arcs are built in batches of about this many: enough to repay numpy's overhead.
-BATCH_ARCS = 1 << 16
+BATCH_ARCS = 1 << 15
 # An ordinary block's batches are kept between sweeps. The rest are rebuilt, to bound memory.
-KEPT_BATCHES = 25
+KEPT_BATCHES = 60
 
 
 class Arcs(NamedTuple):

@@ -58,6 +58,10 @@ def steps(trace: Trace, view: View) -> Report:
     parts: Report = [Heading("Every step"), rule, *trace.model.legend]
     if clues := trace.model.sentence_clues:
         parts.append(SENTENCE_CLUES.format(", ".join(clues.core_names)))
+    if (power := trace.model.confidence_power) != 1:
+        parts.append(
+            f"A tag's confidence is its share once each path is raised to the power {power}."
+        )
     backward = view.algorithm == BACKWARD
     for position, arcs in list(enumerate(all_arcs(trace, view.algorithm)))[
         :: -1 if backward else 1

@@ -76,7 +76,7 @@ class Trace:
         names = [*self.model.states.names, BOUNDARY]
         states = [names[state] for state in candidates.state.tolist()]
         swept = ForwardBackward(lattice)
-        posteriors = np.zeros(lattice.cells) if self.error else swept.posteriors()
+        posteriors = np.zeros(lattice.cells) if self.error else block.posteriors()
         scores = lattice.from_start(block.best.log_best), swept.log_forward(), swept.log_backward()
         previous = [states[cell % lattice.cells] for cell in block.best.backpointer.tolist()]
         columns = (tokens - 1).tolist(), states, *(each.tolist() for each in scores), previous

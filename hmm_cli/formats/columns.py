@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from html import escape, unescape
 from itertools import pairwise
 
 from hmm_cli.errors import quote
@@ -15,7 +14,9 @@ from hmm_cli.formats.spreadsheet import as_text, from_text_cell
 from hmm_cli.formats.strings import joined
 from hmm_cli.model.annotations import Annotations
 
-_ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|#\d{2,6});")
+_ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'"}  # XML's own
+_ENTITY = re.compile("|".join(_ENTITIES))
+_ESCAPES = str.maketrans({plain: entity for entity, plain in _ENTITIES.items() if plain in "&<>"})
 
 
 def parse(block: Block, layout: Layout) -> Rows:
@@ -69,7 +70,7 @@ def _is_word(rows: Rows, place: int, cells: list[str], width: int) -> bool:
         for column in (layout.word, *([] if layout.to_tag else layout.targets())):
             text = cells[column]
             cells[column] = (
-                _ENTITY.sub(lambda m: unescape(m[0]), text)
+                _ENTITY.sub(lambda m: _ENTITIES[m[0]], text)
                 if layout.breaks
                 else from_text_cell(text)
             )
@@ -139,7 +140,7 @@ def rewrite(
                     continue
             changes[column] = new[name][i]
             if name == LEMMA and layout.breaks:
-                changes[column] = escape(changes[column], quote=False)
+                changes[column] = changes[column].translate(_ESCAPES)
             elif name == LEMMA and layout.header:
                 changes[column] = as_text(changes[column])
         if changes:

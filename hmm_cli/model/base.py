@@ -63,6 +63,7 @@ class Model(ABC):
     has_end = True  # whether ending a sentence has a probability of its own
     guesses = False  # whether it guesses at rare words from their spelling
     emission_looks_back = False  # whether an emission depends on the previous state
+    confidence_power = 1.0  # to which paths' scores are raised, to work out confidence
     recase = False  # whether it reads caseless sentences differently
 
     def __init__(self, states: States, rules: TokenRules) -> None:

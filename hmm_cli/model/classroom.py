@@ -155,8 +155,9 @@ class TextbookModel(ClassroomModel):
     ) -> None:
         states = States(sorted(counts.states.columns[0].names), tagsets)
         self.counts, self.add_k, self.has_end = counts, add_k, end
-        self.lemmatiser = Lemmatiser.of(counts.lemmas, states)
         self._words = WordCounts(counts.words, states)
+        if len(counts.lemmas):
+            self.lemmatiser = Lemmatiser(counts.lemmas, states, self._words.index)
         self._occurrences = counts.occurrences(states)
         self._steps = counts.transition_matrix(states)
         possible = np.ones_like(self._steps)

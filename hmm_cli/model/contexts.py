@@ -34,7 +34,7 @@ class Smoothed:
         self, counts: tuple[Ints, Ints, Ints], backoffs: Floats, choices: Ints, strength: float
     ) -> None:
         """Take (rows, columns, counts) arrays. Row i backs off to `backoffs[choices[i]]`."""
-        rows, columns, self._counts = counts
+        self._rows, self._columns, self._counts = rows, columns, _ = counts
         self._backoffs, self._choices = backoffs.astype(np.float32), choices
         self._places = rows * backoffs.shape[1] + columns
         self._imaginary = strength * np.maximum(np.bincount(rows, minlength=len(choices)), 1.0)
@@ -45,7 +45,7 @@ class Smoothed:
         divisors = self._totals + self._imaginary
         unseen = (self._imaginary / divisors).astype(np.float32)[:, None]
         width = self._backoffs.shape[1]
-        rows, columns = np.divmod(self._places, width)
+        rows, columns = self._rows, self._columns
         seen = self._counts / divisors.take(rows)
         if relative:
             table = unseen.repeat(width, axis=1)
@@ -59,7 +59,11 @@ class Smoothed:
     def counts(self, rows: Ints, columns: Ints) -> Ints:
         """The counts at some places."""
         sought = rows * self._backoffs.shape[1] + columns
-        counts: Ints = np.append(0, self._counts).take(KeyTable(self._places).numbers(sought))
+        if not len(self._places):
+            return sought * 0
+        order = self._places.argsort(kind="stable")  # which is quick, as they are nearly in order
+        nearest = order.take(self._places.take(order).searchsorted(sought), mode="clip")
+        counts: Ints = self._counts.take(nearest) * (self._places.take(nearest) == sought)
         return counts
 
     def working(self, row: int, column: int, relative: bool = False) -> str:
@@ -87,7 +91,7 @@ class Contexts:
         keys, key_states, _ = counts.after.columns
         self._keys = {key: i for i, key in enumerate(keys.names, 1)}
         self._shapes = {as_number(k[len(SHAPE) :]): i for k, i in self._keys.items() if _pools(k)}
-        self._rows = np.zeros((len(self._keys) + 1, width), np.int32)  # 0 where there is none
+        self._rows = np.zeros((len(keys.names) + 1, width), np.int32)  # 0 where there is none
         self._rows[keys.numbered(self._keys), key_states.numbered(states.index)] = 1
         (contexts,) = self._rows.reshape(-1).nonzero()
         self._rows.reshape(-1)[contexts] = width + np.arange(len(contexts))
@@ -148,7 +152,7 @@ class Contexts:
 
     def _entries(self, *columns: Labels, counts: Ints) -> tuple[Ints, Ints, Ints]:
         rows = self._row(columns[0], columns[1])
-        kept = rows > 0
+        kept = slice(None) if rows.all() else rows > 0
         return rows[kept], columns[2].numbered(self._states.index)[kept], counts[kept]
 
     def _add_pairs(self, counts: Counts) -> None:

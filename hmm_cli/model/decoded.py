@@ -48,12 +48,16 @@ class DecodedBlock:
         """Each word's state on the best path."""
         return self.cells.candidates.state.take(self.best.path.take(self.cells.word_tokens))
 
+    def posteriors(self) -> Floats:
+        """Each cell's probability, given its sentence."""
+        return ForwardBackward(self.lattice, self.model.confidence_power).posteriors()
+
     def word_posteriors(self) -> tuple[Ints, Ints, Floats]:
         """The word, state and probability of every cell that is not a boundary's."""
         states = self.cells.candidates.state
         cells = states != self.model.states.boundary
         widths = self.cells.widths.take(self.cells.word_tokens)
-        posteriors = ForwardBackward(self.lattice).posteriors()
+        posteriors = self.posteriors()
         return np.arange(len(widths)).repeat(widths), states[cells], posteriors[cells]
 
     def dead_ends(self) -> dict[int, int]:

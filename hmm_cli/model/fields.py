@@ -2,13 +2,15 @@
 
 import json
 from binascii import a2b_base64, b2a_base64
-from collections.abc import Callable, Collection, Sequence
-from itertools import chain
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
+from itertools import chain, count, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from hmm_cli.arrays import Ints, looked_up, ranges
 from hmm_cli.errors import HmmError, listed, quote
 from hmm_cli.model.states import MAX_STATES, is_printable
 from hmm_cli.model.tally import Labels, Tally
@@ -64,7 +66,7 @@ class Fields:
             allowed, levels = levels[0], levels[1:]
             _check_names(path, value, allowed)
             key = next(key for key in value if not _conforms([value[key]], levels, rule))
-            path, value = f"{path}.{key if key.isidentifier() else quote(key)}", value[key]
+            path, value = f"{path}.{_key(key)}", value[key]
         raise HmmError(f"{path} must be {rule.description}, not {_sample(value)}")
 
     def states(self, name: str) -> set[str]:
@@ -81,6 +83,21 @@ class Fields:
         """Counts in nested objects."""
         return Tally.from_nested(self.get(name, COUNT, *levels), len(levels))
 
+    def word_tally(self, name: str, states: Collection[str]) -> Tally:
+        """Counts written by `spell_counts`."""
+        entries = self.within(name).values
+        index = {state.replace(" ", "\t"): i for i, state in enumerate(sorted(states))}
+        if parsed := _parsed(list(entries.values()), index):
+            owners, ids, counts = parsed
+            return Tally([Labels(list(entries), owners), Labels(sorted(states), ids)], counts)
+        for word, entry in entries.items():
+            if not _parsed([entry], index):
+                raise HmmError(
+                    f"{self._name(name)}.{_key(word)} must be states and their counts, as in "
+                    f'"{next(iter(index))} 2", not {_sample(entry)}'
+                )
+        raise HmmError(f"{self._name(name)} must name some words")
+
     def packed_tally(self, name: str, *levels: Keys) -> Tally:
         """Counts written by `pack_tally`."""
         fields, columns = self.within(name), []
@@ -91,11 +108,9 @@ class Fields:
         return Tally(columns, counts)
 
     def names(self, name: str, allowed: Keys = None) -> list[str]:
-        """Distinct strings written by `pack_names`."""
+        """Strings written by `pack_names`."""
         names: list[str] = self.get(name, TEXT).split("\t")[:-1]
         _check_names(self._name(name), names, allowed)
-        if len(set(names)) < len(names):
-            raise HmmError(f"{self._name(name)} has a name twice")
         return names
 
     def array(self, name: str, low: int, high: int, size: int | None = None) -> NDArray[Any]:
@@ -119,6 +134,33 @@ class Fields:
         if name not in self.values:
             raise HmmError(f"{self._path or 'the model'} has no field {quote(name)}")
         return self.values[name]
+
+
+def spell_counts(tally: Tally) -> dict[str, str]:
+    """Each word's counts as one string, `NOUN 2 VERB 3`, which loads far faster than an object."""
+    words, states = tally.columns
+    spelt = Labels([state.replace(" ", "\t") for state in states.names], states.ids)
+    entries: dict[str, str] = {}
+    for word, state, n in Tally([words, spelt], tally.counts).rows():
+        entries[word] = f"{entries[word]} {state} {n}" if word in entries else f"{state} {n}"
+    return entries
+
+
+def _parsed(entries: list[Any], states: Mapping[str, int]) -> tuple[Ints, Ints, Ints] | None:
+    """The entry, state and number of each count, unless any is faulty."""
+    numbers: dict[str, int] = defaultdict(count().__next__)  # most entries repeat another
+    try:
+        picks = np.fromiter(map(numbers.__getitem__, entries), np.intp, len(entries))
+        items = " ".join(numbers).split(" ")
+        counts = np.fromiter(map(int, items[1::2]), np.intp)
+    except (TypeError, ValueError, OverflowError):
+        return None
+    sizes, is_short = np.divmod(np.fromiter(map(str.count, numbers, repeat(" ")), np.intp) + 1, 2)
+    ids = looked_up(states, items[::2], missing=-1)
+    if is_short.any() or ids.min() < 0 or not 1 <= counts.min() <= counts.max() <= MAX_NUMBER:
+        return None
+    places, owners = ranges((sizes.cumsum() - sizes).take(picks), sizes.take(picks))
+    return owners, ids.take(places), counts.take(places)
 
 
 def pack(array: NDArray[Any]) -> str:
@@ -159,6 +201,10 @@ def _conforms(values: list[Any], levels: Sequence[Keys], rule: Rule) -> bool:
         return False
     # Types are tested apart from values, since a set takes true, 1 and 1.0 for the same.
     return set(map(type, values)).issubset(rule.types) and all(map(rule.holds, set(values)))
+
+
+def _key(key: str) -> str:
+    return key if key.isidentifier() else quote(key)
 
 
 def _sample(value: Any) -> str:

@@ -76,17 +76,20 @@ def check_target(path: Path, force: bool) -> None:
         raise HmmError(f"{path} exists and is not a trained model: use --force to replace it")
 
 
-def save(model: Model, path: Path) -> None:
+def save(model: Model, path: Path, escaped: bool = False) -> None:
     """Write a model, leaving any old one whole until the new one is."""
-    content = dumps(to_json(model))
+    content = dumps(to_json(model), escaped)
     with replacing(path) as file:
         file.write(content)
 
 
-def dumps(document: dict[str, Any]) -> bytes:
-    """JSON with a line for each entry of each table, so that `grep` finds a word's counts."""
+def dumps(document: dict[str, Any], escaped: bool = False) -> bytes:
+    """JSON with a line for each entry of each table, so that `grep` finds a word's counts.
+
+    If `escaped` it is all ASCII, which loads faster, but `grep` must then spell `é` as JSON does.
+    """
     separators = (",", ":") if is_trained(document) else (", ", ": ")
-    encode = json.JSONEncoder(ensure_ascii=False, separators=separators).encode
+    encode = json.JSONEncoder(ensure_ascii=escaped, separators=separators).encode
 
     def lay_out(value: Any, levels: int) -> str:
         if not levels or not isinstance(value, dict):

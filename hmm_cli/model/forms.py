@@ -10,6 +10,7 @@ from hmm_cli.arrays import Ints
 
 APOSTROPHES = "'’ʼ´"
 EMAIL, URL, ANY_DIGIT = "<e-mail>", "<url>", "⓪"
+EMOJI = "☺"
 HANDLE = "AtHandle"  # spelt like a name, so that a model which has met none guesses as for one
 PRIVATE_DIGITS = 5  # a telephone extension or a postcode has this many; a year has fewer
 
@@ -47,9 +48,15 @@ def normalise(text: str) -> str:
 
 
 def word_class(text: str) -> str | None:
-    """What an address or a long number is counted as: models keep none, and generalise better."""
+    """What an emoji, address or long number is counted as: to generalise, and to keep none."""
     if text.isalpha():
         return None
+    if (
+        text[:1] >= "\u2600"
+        and unicodedata.category(text[0]) in ("So", "Cn")
+        and not text[-1].isalnum()
+    ):
+        return EMOJI
     if "@" in text and _HANDLE.search(text):
         return EMAIL if _EMAIL.search(text) else HANDLE
     if ("." in text or "/" in text) and _URL.search(text.lower()):

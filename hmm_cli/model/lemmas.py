@@ -1,12 +1,12 @@
-"""A word's lemma, given its state: looked up, or made by the rule of words that end like it.
+"""A word's lemma, given its state: looked up, or made by the rules of words that are like it.
 
-A *rule* is a change of case, an ending to cut and an ending to add, written as `lower>ies>y`.
+A *rule* has a change to the whole word, such as lower-casing it, an ending to cut and one to add.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from functools import cache, cached_property
-from itertools import pairwise, takewhile
+from itertools import takewhile
 from operator import eq
 
 from hmm_cli.model.forms import form, normalise, word_class
@@ -16,53 +16,63 @@ from hmm_cli.model.tally import Tally
 # Chosen on the dev sets of five treebanks.
 LONGEST_ENDING = 8
 BACKOFF = 4.0  # imaginary votes at each length of ending, shared out as at the length before
-KNOWN_LEMMA = 100  # how much more a rule weighs if it makes a lemma that the corpus has
-RULES_TRIED = 12
+KNOWN_LEMMA = 100  # how much more a rule weighs if it makes a lemma that its tag has had
+ENDINGS_TRIED = 12
 
-_CASES: dict[str, Callable[[str], str]] = {"": str, "lower": str.lower, "title": str.capitalize}
+_CHANGES: dict[str, Callable[[str], str]] = {
+    "": str,
+    "lower": str.lower,
+    "title": str.capitalize,
+    "no commas": lambda word: word.replace(",", ""),
+}
 _MARK = "\x1f"  # between a rule's three fields: the unit separator
+
+Swap = tuple[str, str]  # an ending to cut, and one to add
+_KEEP: Swap = "", ""
 
 
 def rule_for(word: str, lemma: str) -> str:
     """The rule that keeps most of a word."""
     if word == lemma:
         return _MARK * 2
-    kept = {name: sum(takewhile(bool, map(eq, case(word), lemma))) for name, case in _CASES.items()}
+    kept = {
+        name: sum(takewhile(bool, map(eq, change(word), lemma)))
+        for name, change in _CHANGES.items()
+    }
     name = max(kept, key=kept.__getitem__)
-    return _MARK.join((name, _CASES[name](word)[kept[name] :].lower(), lemma[kept[name] :]))
+    return _MARK.join((name, _CHANGES[name](word)[kept[name] :].lower(), lemma[kept[name] :]))
 
 
 def is_rule(text: str) -> bool:
     """Whether a string from a file can be applied."""
-    return text.count(_MARK) >= 2 and text.partition(_MARK)[0] in _CASES
+    return text.count(_MARK) >= 2 and text.partition(_MARK)[0] in _CHANGES
 
 
-def apply(rule: str, word: str) -> str:
+@cache
+def _fields(rule: str) -> tuple[str, Swap]:
+    change, cut, add = rule.split(_MARK, 2)
+    return change, (cut, add)
+
+
+def _made(word: str, change: str, swap: Swap) -> str:
     """The lemma that a rule makes of a word, or nothing if the word lacks its ending."""
-    case, cut, add = _fields(rule)
-    word = case(word)
+    word, (cut, add) = _CHANGES[change](word), swap
     if not cut:
         return word + add
     return word[: -len(cut)] + add if word.lower().endswith(cut) else ""
 
 
-@cache
-def _fields(rule: str) -> tuple[Callable[[str], str], str, str]:
-    name, cut, add = rule.split(_MARK, 2)
-    return _CASES[name], cut, add
-
-
 class _Ending:
     """The known words of one state that share their last `size` letters, and their vote."""
 
-    def __init__(self, words: list[tuple[str, str]], size: int, prior: dict[str, float]) -> None:
+    def __init__(self, words: list[tuple[str, Swap]], size: int, prior: dict[Swap, float]) -> None:
         self._words, self._size = words, size
-        votes = Counter([rule for _, rule in words])
+        votes = Counter([swap for _, swap in words])
         shares = {
-            rule: (votes[rule] + BACKOFF * prior.get(rule, 0)) / (len(words) + BACKOFF)
-            for rule in prior | votes
+            swap: (votes[swap] + BACKOFF * prior.get(swap, 0)) / (len(words) + BACKOFF)
+            for swap in prior | votes
         }
-        self.shares = dict(sorted(shares.items(), key=lambda item: -item[1])[:RULES_TRIED])
+        self.shares = dict(sorted(shares.items(), key=lambda item: -item[1])[:ENDINGS_TRIED])
         self._settled = len(votes) < 2 and len(words) > BACKOFF
         self._longer: dict[str, _Ending] = {}
 
@@ -78,67 +88,87 @@ class _Ending:
         return self._longer[letter].nearest(word)
 
     @cached_property
-    def _by_letter(self) -> dict[str, list[tuple[str, str]]]:
+    def _by_letter(self) -> dict[str, list[tuple[str, Swap]]]:
         groups, place = defaultdict(list), -self._size - 1
         for entry in self._words:
             groups[entry[0][place : place + 1 or None]].append(entry)
         return groups
 
 
+class _StateRules:
+    """What the words of one state show."""
+
+    def __init__(self, rules: dict[str, str], known: Container[str]) -> None:
+        self.rules, self._known = rules, known
+
+    @cached_property
+    def endings(self) -> _Ending:
+        words = [(word.lower(), _fields(rule)[1]) for word, rule in self.rules.items()]
+        return _Ending(words, 0, {_KEEP: 1})
+
+    def change(self, word: str) -> str:
+        """What is most often done to words that are written as this one is."""
+        return "" if word.islower() else self._changes.get(self._style(word), "")
+
+    @cached_property
+    def _changes(self) -> dict[tuple[bool, ...], str]:
+        votes = Counter(
+            (self._style(w), _fields(rule)[0]) for w, rule in self.rules.items() if not w.islower()
+        )
+        return dict(reversed([pair for pair, _ in votes.most_common()]))
+
+    def _style(self, word: str) -> tuple[bool, ...]:
+        lower = word.lower()
+        return ("," in word,) if lower == word else (word.isupper(), lower in self._known)
+
+
 class Lemmatiser:
     """Nothing is worked out until a lemma is asked for."""
 
-    def __init__(self, tally: Tally, states: States) -> None:
-        self._tally, self._states = tally, states
-        self._endings: dict[tuple[int, bool], _Ending] = {}
-
-    @classmethod
-    def of(cls, tally: Tally, states: States) -> "Lemmatiser | None":
-        """One for a tally of words, states and rules, unless it is empty."""
-        return cls(tally, states) if len(tally) else None
+    def __init__(self, tally: Tally, states: States, known: Container[str]) -> None:
+        """Take a tally of words, states and rules, and the words that the model knows."""
+        self._tally, self._states, self._known = tally, states, known
+        self._first_tags = states.tagset().ids.tolist()
+        self._lemmas: dict[int, set[str]] = {}
 
     def lemma(self, text: str, state: int) -> str:
         """The lemma of a word in a state."""
-        rules, word = self._rules[state], form(text)
-        if word != text and word_class(text):
-            return text
-        for spelling in (word, word.lower(), word.capitalize()):
-            if rule := rules.get(spelling):
-                return apply(rule, spelling) or spelling
-        return self._guess(normalise(text), state)
-
-    def _guess(self, word: str, state: int) -> str:
-        lower = word.lower()
-        key = state, lower == word  # only words with capitals can say what becomes of capitals
-        if key not in self._endings:
-            known = [(w.lower(), rule, w) for w, rule in self._rules[state].items()]
-            alike = [(w, rule) for w, rule, typed in known if (w == typed) == key[1]]
-            own_case = [(w, rule) for w, rule, typed in known if w == typed or not key[1]]
-            self._endings[key] = _Ending(own_case or alike, 0, {})
-        best, best_weight = word, 0.0
-        for rule, share in self._endings[key].nearest(lower).shares.items():
+        own, word = self._by_state[state], form(text)
+        if word != text and word_class(text):  # an address stays, but a number may lose its commas
+            return text if text != text.lower() else _made(text, own.change(text), _KEEP)
+        for spelling in (word, word.capitalize() if word.isupper() else word, word.lower()):
+            if rule := own.rules.get(spelling):
+                return _made(spelling, *_fields(rule)) or spelling
+        word, lemmas = normalise(text), self._lemmas_of(self._first_tags[state])
+        best, best_weight, change = word, 0.0, own.change(word)
+        for swap, share in own.endings.nearest(word.lower()).shares.items():
             if share * KNOWN_LEMMA <= best_weight:
                 break
-            lemma = apply(rule, word)
-            weight = share * KNOWN_LEMMA if lemma in self._lemmas else share
-            if lemma and weight > best_weight:
-                best, best_weight = lemma, weight
+            if lemma := _made(word, change, swap):
+                weight = share * (KNOWN_LEMMA if lemma in lemmas else 1)
+                if weight > best_weight:
+                    best, best_weight = lemma, weight
         return best
 
     @cached_property
-    def _rules(self) -> list[dict[str, str]]:
+    def _by_state(self) -> list[_StateRules]:
         """For each state, each word's commonest rule."""
         words, states, rules = self._tally.columns
         numbers = states.numbered(self._states.index)
         order = (numbers << 40 | self._tally.counts).argsort(kind="stable")  # the last one stays
         ends = numbers[order].searchsorted(range(self._states.boundary + 1)).tolist()
         spelt, ruled = words[order].tolist(), rules[order].tolist()
-        return [
-            dict(zip(spelt[start:end], ruled[start:end], strict=True))
-            for start, end in pairwise(ends)
-        ]
+        own = (slice(*ends[state : state + 2]) for state in range(self._states.boundary))
+        return [_StateRules(dict(zip(spelt[s], ruled[s], strict=True)), self._known) for s in own]
 
-    @cached_property
-    def _lemmas(self) -> set[str]:
-        words, _, rules = self._tally.columns
-        return set(map(apply, rules.tolist(), words.tolist()))
+    def _lemmas_of(self, tag: int) -> set[str]:
+        if tag not in self._lemmas:
+            states = (
+                own
+                for own, first in zip(self._by_state, self._first_tags, strict=True)
+                if first == tag
+            )
+            self._lemmas[tag] = {
+                _made(w, *_fields(rule)) for own in states for w, rule in own.rules.items()
+            }
+        return self._lemmas[tag]

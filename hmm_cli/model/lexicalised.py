@@ -41,6 +41,7 @@ class Settings(NamedTuple):
     candidate_ratio: int = 300  # a state this many times less likely than a word's best is out
     max_candidates: int = 10  # bounds the arcs between two unknown words, whatever the tag set
     recase: bool = True  # whether a word of a caseless sentence pools all its spellings
+    confidence_power: float = 1  # below 1, it makes confidence more modest, and changes no tag
 
 
 class Parameters(NamedTuple):
@@ -75,12 +76,13 @@ class LexicalisedModel(Model):
         self.counts, rules, tagsets, self.settings, spelling, sentence = parameters
         states = States(sorted(self.counts.states.columns[0].names), tagsets)
         super().__init__(states, rules)
-        self.recase = self.settings.recase
+        self.recase, self.confidence_power = self.settings.recase, self.settings.confidence_power
         self.words = WordCounts(self.counts.words, states)
         self._occurrences = self.counts.occurrences(states).astype(np.float32)
         self._guesser = guesser or StateGuesser(spelling, self.words, states)
         self._contexts = Contexts(self.counts, states, *self.settings[:3])
-        self.lemmatiser = Lemmatiser.of(self.counts.lemmas, states)
+        if len(self.counts.lemmas):
+            self.lemmatiser = Lemmatiser(self.counts.lemmas, states, self.words.index)
         self.sentence_clues = SentenceClues(sentence, states) if sentence else None
 
     def offer(self, words: Sequence[str], use: int, allowed: Mapping[int, Restriction]) -> Offer:

@@ -28,7 +28,7 @@ def upgrade(old: f.Fields, states: set[str]) -> dict[str, Any]:
     if old.values["kind"] == "textbook":
         return new | {
             "settings": settings | {"end": False},
-            "words": _respelt(words, normalise, 0).nested(),
+            "words": f.spell_counts(_respelt(words, normalise, 0)),
         }
 
     def key(text: str) -> str:
@@ -38,8 +38,8 @@ def upgrade(old: f.Fields, states: set[str]) -> dict[str, Any]:
     pairs = Tally([pairs.columns[i] for i in (0, 1, 3, 2)], pairs.counts)
     weights = old.get("spelling", _WEIGHT, None, None, states)
     return new | {
-        "settings": settings | {"state_backoff": 1, "recase": False},
-        "words": _respelt(words, form, 0).nested(),
+        "settings": settings | {"state_backoff": 1, "recase": False, "confidence_power": 1},
+        "words": f.spell_counts(_respelt(words, form, 0)),
         "after": f.pack_tally(_respelt(old.nested_tally("after", None, states, either), key, 0)),
         "before": f.pack_tally(_respelt(old.nested_tally("before", None, states, either), key, 0)),
         "pairs": f.pack_tally(_respelt(pairs, key, 0, 2)),

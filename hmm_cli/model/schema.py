@@ -27,7 +27,7 @@ HAND_WRITTEN_FIELDS = ("start", "transitions", "emissions", "end")
 _FRACTION = re.compile(r" *\d{1,15}(?:\.\d{1,15})? */ *(?=[\d.]*[1-9])\d{1,15}(?:\.\d{1,15})? *")
 _POSITIVE = f.numbers("above 0", 1e-6, f.MAX_NUMBER, float)
 _AMOUNT = f.numbers("0 or more", 0, f.MAX_NUMBER, float)
-_SETTINGS = Settings(_POSITIVE, _POSITIVE, _POSITIVE, f.COUNT, f.COUNT, f.FLAG)  # type: ignore[arg-type]
+_SETTINGS = Settings(_POSITIVE, _POSITIVE, _POSITIVE, f.COUNT, f.COUNT, f.FLAG, _POSITIVE)  # type: ignore[arg-type]
 _KINDS = (LexicalisedModel.kind, TextbookModel.kind)
 
 
@@ -112,7 +112,7 @@ def _trained_json(model: Model, counts: Counts, settings: dict[str, Any]) -> dic
         "settings": settings,
         "states": counts.states.nested(),
         "transitions": counts.transitions.nested(),
-        "words": counts.words.nested(),
+        "words": f.spell_counts(counts.words),
         "tokenising": _rules_json(model.rules),
     } | {
         name: f.pack_tally(tally)
@@ -185,12 +185,9 @@ def _rules(fields: Fields) -> TokenRules:
 
 def _counts(fields: Fields, states: set[str]) -> Counts:
     either = states | {BOUNDARY}
-    words = fields.nested_tally("words", None, states)
-    spelt = fields.values["words"]
-    if not spelt or "" in spelt:
-        raise HmmError("words must name some words, none of them empty")
-    if not all(spelt.values()):
-        raise HmmError(f"words.{quote(next(w for w in spelt if not spelt[w]))} has no counts")
+    words = fields.word_tally("words", states)
+    if "" in fields.values["words"]:
+        raise HmmError("words has an empty word")
 
     def packed(name: str, *levels: f.Keys) -> Tally:
         return fields.packed_tally(name, *levels) if name in fields else Tally.empty(len(levels))

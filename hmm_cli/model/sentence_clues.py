@@ -14,6 +14,7 @@ from hmm_cli.model.spelling import weightiest
 from hmm_cli.model.states import States
 
 WEIGHT_UNIT = 0.025  # weights are whole numbers of these, and fit a byte
+BATCH_CELLS = 1500  # whose weights are fetched at once, to stay in the processor's cache
 REACH = 3  # the furthest neighbour that a clue names
 
 # A word's traits. The last is held as a percentage, and clues see it as levels on either side.
@@ -68,6 +69,8 @@ class SentenceClues:
         self.core_names = weights.core
         self._core = [states.index[state] for state in weights.core]
         self._bits = len(weights.table).bit_length() - 1
+        # The weights of the last slots wrap round to the first.
+        self._table = np.resize(weights.table, len(weights.table) + 2 * states.boundary)
         self._offsets = np.arange(states.boundary)[None]
         if len(states.tagsets) > 1:
             self._offsets = np.stack((self._offsets[0], states.tagset().ids + states.boundary))
@@ -102,15 +105,19 @@ class SentenceClues:
         """The cells of ambiguous words, and their factors. No other word has a choice to make."""
         (words,) = (widths > 1).nonzero()
         cells, owners = ranges(first_cells.take(words), widths.take(words))
-        slots = self.slots(traits, bounds, words).take(owners, axis=1)
-        weights = self._weights.table.take(self.places(slots, states.take(cells)), mode="wrap")
-        return cells, weights.sum(axis=(0, 1), dtype=np.int16) * np.float32(WEIGHT_UNIT)
+        slots, states = self.slots(traits, bounds, words), states.take(cells)
+        totals = np.empty(len(cells), np.int16)
+        for start in range(0, len(cells), BATCH_CELLS):
+            batch = slice(start, start + BATCH_CELLS)
+            places = self.places(slots.take(owners[batch], axis=1), states[batch])
+            self._table.take(places).sum(axis=(0, 1), dtype=np.int16, out=totals[batch])
+        return cells, totals * np.float32(WEIGHT_UNIT)
 
     def describe(self, traits: Ints, word: int, states: Sequence[int]) -> list[str]:
         """The clues that weighed most among some states, for one word of one sentence."""
         bounds, words = np.array([0, len(traits)]), np.array([word])
         places = self.places(self.slots(traits, bounds, words), np.array(states))
-        weights = self._weights.table.take(places, mode="wrap").sum(axis=0) * WEIGHT_UNIT
+        weights = self._table.take(places).sum(axis=0) * WEIGHT_UNIT
         values = self._readings(traits, bounds, words)[:, 0].tolist()
         read = {r: self._reading(*r, value) for r, value in zip(_READINGS, values, strict=True)}
         clues = ["; ".join(dict.fromkeys(map(read.__getitem__, clue))) for clue in CLUES]

@@ -16,6 +16,7 @@ from hmm_cli.model.forms import RECASINGS
 from hmm_cli.model.letters import CODE_BITS, Letters, Shapes, as_text
 
 LONG = 6  # words of this many letters or more count as equally long
+_BATCH = 2000  # words hashed at once at the start, so that the same memory serves each batch
 _END = 1 << 40  # as a place in a word: past any word's last letter
 
 
@@ -93,7 +94,8 @@ class SpellingClues:
     """Finds clues in words themselves, and in the known words inside them."""
 
     def __init__(self, counts: WordCounts, states: int) -> None:
-        self._known = KeyTable(Letters.of(counts.words).word_keys())
+        batches = (counts.words[i : i + _BATCH] for i in range(0, len(counts.words), _BATCH))
+        self._known = KeyTable(np.concatenate([Letters.of(each).word_keys() for each in batches]))
         self._kinds, keys = kind_keys(KINDS)[:, None], state_keys(states)
         # Each known word's commonest state, or the first of those that tie, and all its states.
         best = np.zeros(len(counts.totals), np.intp)

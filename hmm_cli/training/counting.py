@@ -29,6 +29,7 @@ class Limits(NamedTuple):
     context_cells: int = 10_000_000  # contexts × states: 80 MB when tagging
     pairs: int = 1_000_000
     words: int = 10_000_000
+    spelling_weights: int = 10_000_000
 
 
 class TokenStream(NamedTuple):

@@ -26,7 +26,7 @@ RATE, CAUTION = 0.05, 1.0  # AdaGrad's step, and its starting sum of squares
 COMMON_WORDS = 300
 TABLE_BITS = range(12, 21)  # the table has some slots for each token, up to a megabyte
 SLOTS_PER_TOKEN = 8
-CORE_SAMPLE = 20_000  # sentences
+CORE_SAMPLE, CORE_WORDS = 20_000, 12  # sentences, and the most words in one
 CORE_GAIN = 0.01  # of sentences: what a state must add to join the core
 
 
@@ -141,7 +141,11 @@ def core_states(sentences: Sequence[TaggedSentence], states: States) -> list[str
 
     In most languages these are the finite verbs. Punctuation does not count.
     """
-    sample = sentences[:: len(sentences) // CORE_SAMPLE + 1]
+    # Long sentences hold everything, and unpunctuated ones are often headings.
+    whole = [
+        s for s in sentences if len(s.words) <= CORE_WORDS and not s.words[-1].isalnum()
+    ] or sentences
+    sample = whole[:: len(whole) // CORE_SAMPLE + 1]
     counts = np.zeros((len(sample), states.boundary), np.float32)
     for row, sentence in zip(counts, sample, strict=True):
         for word, tag in zip(sentence.words, sentence.tags, strict=True):

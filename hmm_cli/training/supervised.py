@@ -8,7 +8,7 @@ from hmm_cli.model.counts import Counts, TokenRules, WordCounts
 from hmm_cli.model.lexicalised import LexicalisedModel, Parameters, Settings
 from hmm_cli.model.states import States
 from hmm_cli.training.counting import Limits, TokenStream, count, count_textbook, prune
-from hmm_cli.training.fit_spelling import fit_spelling
+from hmm_cli.training.fit_spelling import fit_spelling, schedule_for
 
 # A coarse tag set does not split a word's odds so finely, and is as accurate with fewer candidates.
 COARSE_STATES, COARSE_SETTINGS = 20, Settings(candidate_ratio=150, max_candidates=6)
@@ -35,7 +35,9 @@ def fitted(counts: Counts, rules: TokenRules, tagsets: Sequence[str], limits: Li
     """Prune counts, and fit the spelling guess to their words."""
     states = States(counts.states.columns[0].names, tagsets)
     counts = prune(counts, limits)
-    spelling, _ = fit_spelling(WordCounts(counts.words, states), states)
+    schedule = schedule_for(states)
+    schedule = schedule._replace(most_weights=min(schedule.most_weights, limits.spelling_weights))
+    spelling, _ = fit_spelling(WordCounts(counts.words, states), states, schedule=schedule)
     settings = COARSE_SETTINGS if states.boundary <= COARSE_STATES else Settings()
     settings = JOINED_SETTINGS if len(tagsets) > 1 else settings
     return Parameters(counts, rules, tagsets, settings, spelling)
