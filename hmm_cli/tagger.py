@@ -22,7 +22,7 @@ from hmm_cli.tokenise.tokeniser import Tokeniser
 
 if TYPE_CHECKING:
     from hmm_cli.explain import Explanation
-    from hmm_cli.trainer import Sentences as TaggedSentences
+    from hmm_cli.model.corpus import Tagged as TaggedSentences
 
 Tagged: TypeAlias = list[tuple[str, str]]
 Entries: TypeAlias = Mapping[str, str | Iterable[str] | Mapping[str, str]]
@@ -148,7 +148,7 @@ class Tagger:
     def evaluate(self, gold: "TaggedSentences") -> dict[str, Any]:
         """Score the model on a corpus or on tagged sentences, as `hmm eval --json` does."""
         from hmm_cli.evaluation import evaluate
-        from hmm_cli.trainer import as_corpus
+        from hmm_cli.model.corpus import as_corpus
 
         return evaluate(self.annotator.cache, as_corpus(gold))
 

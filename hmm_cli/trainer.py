@@ -4,20 +4,20 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from hmm_cli.errors import HmmError, UsageError, quote
+from hmm_cli.errors import HmmError, UsageError
 from hmm_cli.formats import corpus as corpora
 from hmm_cli.formats.folders import find_files
 from hmm_cli.formats.inputs import InputOptions
 from hmm_cli.formats.recognise import CorpusOptions
-from hmm_cli.model import sentences as blocks
 from hmm_cli.model.annotations import Wanted
 from hmm_cli.model.base import Model
 from hmm_cli.model.classroom import ClassroomModel, TextbookModel
-from hmm_cli.model.corpus import Corpus, TaggedSentence
+from hmm_cli.model.corpus import Corpus, Tagged, as_corpus
 from hmm_cli.model.fields import MAX_NUMBER
 from hmm_cli.model.file import StrPath
 from hmm_cli.model.lexicalised import LexicalisedModel
-from hmm_cli.model.states import is_printable, tag_columns, tagset_name
+from hmm_cli.model.sentences import Sentences
+from hmm_cli.model.states import tag_columns
 from hmm_cli.pipeline import Pipeline, TagOptions
 from hmm_cli.tagger import Tagger
 from hmm_cli.tokenise.learn import learn_rules
@@ -25,7 +25,6 @@ from hmm_cli.training import baum_welch, corrections, fit_sentence, supervised, 
 from hmm_cli.training.counting import Limits
 from hmm_cli.training.text import Text
 
-Sentences: TypeAlias = Corpus | Iterable[Iterable[Sequence[str | None]]]
 Say: TypeAlias = Callable[[str], None]
 
 
@@ -106,7 +105,7 @@ def _from_corpus(corpus: Corpus, options: TrainOptions, base: Model | None, prog
 
 def _read_untagged(
     model: Model, options: TrainOptions, progress: Say, say: Say
-) -> Iterator[blocks.Sentences]:
+) -> Iterator[Sentences]:
     pipeline = Pipeline(Tagger(model), TagOptions(InputOptions(encoding=options.encoding)))
     files, notes = find_files(options.untagged)
     for note in notes:
@@ -124,7 +123,7 @@ def _read_untagged(
 
 
 def train(
-    sentences: Sentences | None = None,
+    sentences: Tagged | None = None,
     *,
     textbook: bool = False,
     add_k: float = 0.0,
@@ -165,35 +164,11 @@ def read_corpus(
     return corpora.read_corpus(_paths(paths), options)
 
 
-def check(sentences: Sentences, *, limit: int | None = None) -> list[dict[str, Any]]:
+def check(sentences: Tagged, *, limit: int | None = None) -> list[dict[str, Any]]:
     """Likely mistakes in a corpus, as `hmm check --json` lists them."""
     from hmm_cli.checking import suspects
 
     return [suspect.as_json() for suspect in suspects(as_corpus(sentences))[:limit]]
-
-
-def as_corpus(sentences: Sentences) -> Corpus:
-    """A corpus, from what a caller has."""
-    if isinstance(sentences, Corpus):
-        return sentences
-    if isinstance(sentences, str | os.PathLike):
-        raise TypeError("to use a file, pass read_corpus(path)")
-    tagged = []
-    for items in filter(None, map(list, sentences)):
-        if not all(map(_is_tagged_word, items)):
-            raise TypeError("expected sentences, each a list of (word, tag) pairs of strings")
-        words, tags, lemmas = zip(*((*item, None)[:3] for item in items), strict=True)
-        tagged.append(TaggedSentence(words, tags, lemmas if any(lemmas) else ()))
-    for text in {text for sentence in tagged for column in sentence[:3] for text in column}:
-        if text is not None and not is_printable(text):
-            raise HmmError(f"a word or tag cannot be empty or hold tabs or newlines: {quote(text)}")
-    return Corpus(tagged, [tagset_name(Corpus(tagged, ()).tag_counts())])
-
-
-def _is_tagged_word(item: Any) -> bool:
-    if isinstance(item, str) or not isinstance(item, Sequence) or len(item) not in (2, 3):
-        return False
-    return isinstance(item[0], str) and all(isinstance(each, str | None) for each in item[1:])
 
 
 def _paths(paths: StrPath | Iterable[StrPath]) -> list[str]:

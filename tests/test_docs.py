@@ -1,7 +1,9 @@
 """Runs the examples in the README and the docs, and compares what they print."""
 
 import doctest
+import math
 import os
+import random
 import re
 import shutil
 import subprocess
@@ -11,8 +13,10 @@ from pathlib import Path
 import pytest
 from typer.main import get_command
 
+from hmm_cli import Tagger
 from hmm_cli.cli import app
 from tests.conftest import CORPORA, ROOT, output
+from tests.test_decoder import every_path, random_model
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), CORPORA / "README.md"]
 
@@ -46,6 +50,30 @@ def test_the_python_examples_run_on_a_local_cluster_too():
     session = doctest.DocTestParser().get_doctest(source, {}, "python.md", None, 0)
     failed, attempted = doctest.DocTestRunner().run(session)
     assert attempted and not failed
+
+
+def test_the_fifteen_lines_of_viterbi_agree_with_the_product():
+    scope, chance, tried = {}, random.Random(0), 0
+    exec(examples(ROOT / "docs" / "how-it-works.md", "python"), scope)
+    for _ in range(200):
+        model, words = random_model(chance), chance.choices("xyz", k=chance.randint(1, 5))
+        model.pop("end", None)
+        path, probability = scope["viterbi"](words, **model)
+        if probability:
+            tried += 1
+            shown, paths = Tagger.load(model).explain(words), every_path(model, words)
+            assert shown.log_prob == pytest.approx(math.log(probability))
+            assert paths[tuple(path)] == paths[tuple(shown.tags)]
+    assert tried > 100
+
+
+def test_imports_point_down_the_map_of_the_code():
+    rows = re.findall(r"(?m)^\| (`\w+[/.].*?) \|", (ROOT / "docs" / "code.md").read_text("utf-8"))
+    layer = {name: i for i, row in enumerate(rows) for name in re.findall(r"`(\w+)", row)}
+    for path in (ROOT / "hmm_cli").rglob("*.py"):
+        own = path.relative_to(ROOT / "hmm_cli").parts[0].removesuffix(".py")
+        for imported in re.findall(r"(?m)^from hmm_cli\.(\w+)", path.read_text("utf-8")):
+            assert own.startswith("__") or layer[imported] >= layer[own], path
 
 
 def test_the_picture_is_what_explain_draws():

@@ -67,8 +67,9 @@ def test_models_of_released_formats_open_whole(path):
     shown = tagger.explain("Zorblat's dogs don't bark.")
     assert shown.words == ["Zorblat", "'s", "dogs", "do", "n't", "bark", "."]
     assert shown.tags == ["PROPN", "PART", "NOUN", "AUX", "PART", "VERB", "PUNCT"]
-    expected = {"1-lexicalised": -3.9264, "1-textbook": -13.9890}[path.stem]
-    assert shown.log_prob == pytest.approx(expected, abs=1e-4)
+    expected = {"1-lexicalised": -3.9264, "1-textbook": -13.9890}
+    expected |= {"2-lexicalised": -1.9104, "2-textbook": -8.003}
+    assert shown.log_prob == pytest.approx(expected[path.stem], abs=1e-4)
 
 
 def test_which_model_is_used():

@@ -71,7 +71,7 @@ class _Plan:
         states = [state for state in trace.model.states.names if state in shown]
         self._y = {state: top + HEADER + ROW * (i + 0.5) for i, state in enumerate(states)}
         self.bottom = top + HEADER + ROW * max(len(states), 1) + FOOTER
-        self._y[""] = (top + HEADER + self.bottom - FOOTER) / 2  # the start, and any end
+        self._y[""] = top + HEADER + ROW * (len(states) // 2)  # the start and end, between rows
         self._labels_end = MARGIN + max(map(_width, states), default=0)
         scores = (score(cell.log_best, self._log) for cells in self._cells for cell in cells)
         self._half = (max(map(_width, scores), default=0) + 4 * CHARACTER) / 2  # of a node's width

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from hmm_cli.errors import HmmError
+from hmm_cli.errors import HmmError, quote
 from hmm_cli.formats import conllu, tables, text, text_column
 from hmm_cli.formats.blocks import (
     STDIN,
@@ -16,11 +16,11 @@ from hmm_cli.formats.blocks import (
     source_name,
     through_blank_line,
 )
+from hmm_cli.formats.evidence import settles_input, table_separator
 from hmm_cli.formats.layout import CONLLU, TEXT_COLUMN, Layout
 from hmm_cli.formats.passage import Passage, from_rows
 from hmm_cli.formats.placing import Placer
-from hmm_cli.formats.recognise import settles_input, table_separator
-from hmm_cli.formats.sample import HEADER_LINES, Sample
+from hmm_cli.formats.sample import HEADER_LINES, WORD_NAMES, Sample
 from hmm_cli.tokenise.tokeniser import Tokeniser
 
 VERTICAL = "vertical"
@@ -107,5 +107,17 @@ def _layout(lines: list[str], path: str, options: InputOptions, placer: Placer) 
     if layout := conllu.layout_of(lines, certain=options.form == CONLLU):
         return placer.in_conllu(layout, lines)
     if separator := table_separator(lines, path, options.form == VERTICAL):
-        return placer.in_columns(Sample(lines, separator))
+        return placer.in_columns(_of_words(Sample(lines, separator), bool(options.form)))
     return None
+
+
+def _of_words(sample: Sample, certain: bool) -> Sample:
+    """Refuse a table whose point is running text, which would get one tag for each cell."""
+    others = sample.others if sample.named(WORD_NAMES) is None else []
+    for column in () if certain else filter(sample.is_prose, [sample.word, *others]):
+        name = sample.heading(column) or sample.column(column)[0]
+        raise HmmError(
+            f"column {column + 1} holds running text: tag it with --text-column {quote(name)} if "
+            "that is its heading, or say how to read the file with --from text or --from vertical"
+        )
+    return sample

@@ -1,15 +1,15 @@
 """Where `tag` writes in a table: in cells that are blank or hold its own tags, or in new ones."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import chain, count
 
-from hmm_cli.errors import HmmError, quote
+from hmm_cli.errors import HmmError
 from hmm_cli.formats.layout import CONFIDENCE, LEMMA, OPEN_WIDTH, PROBABILITY, TAG, Layout
 from hmm_cli.formats.sample import LEMMA_NAMES, TAG_NAMES, Sample, heading, share
 from hmm_cli.model.annotations import Wanted
 from hmm_cli.model.states import UNIVERSAL_TAGS, Tagset
 
-CONLL_2009_POS = 4
+CONLL_2009 = {LEMMA: [2, 3], TAG: [4, 5]}  # its columns for each, given and predicted
 
 
 class Placer:
@@ -66,71 +66,38 @@ class Placer:
         )
 
     def in_columns(self, sample: Sample) -> Layout:
-        """A column with a heading is written to only if the heading says that it is for that."""
-        if sample.is_prose(sample.word) or (prose := self._prose_beside_ids(sample)) is not None:
-            column = sample.word if sample.is_prose(sample.word) else prose
-            name = sample.heading(column or 0) or (sample.column(column or 0) or [""])[0]
-            raise HmmError(
-                f"column {(column or 0) + 1} holds running text, not a word on each row: tag it "
-                "with "
-                f"--text-column {quote(name)} if that is its heading, or use --from text"
+        """Each value goes in a column that suits it, or else in a new one."""
+        new = count(sample.widest)
+        other_tagset = {"upos", "xpos"} - {self._names[0]}
+        headings = [name for name in TAG_NAMES if name not in other_tagset]
+        tag = next(chain(self._suited(sample, TAG, headings, sample.word), new))
+        lemma = confidence = None
+        if self._wanted.lemmas:
+            lemma = next(
+                c for c in chain(self._suited(sample, LEMMA, LEMMA_NAMES, tag), new) if c != tag
             )
-        free, width = list(sample.others), sample.widest
+        if self._wanted.confidence:
+            suited = self._suited(sample, CONFIDENCE, (CONFIDENCE, "hmmconfidence"), tag)
+            confidence = next(c for c in chain(suited, new) if c not in (tag, lemma))
+        layout = sample.layout(tag)._replace(tagsets=(), lemma=lemma, confidence=confidence)
+        return layout._replace(least=1, most=sample.widest, to_tag=True)
 
-        def choose(name: str, headings: tuple[str, ...], after: int) -> int:
-            nonlocal width
-            fitting = [
-                c
-                for c in free
-                if (
-                    heading(sample.heading(c)) in headings
-                    or (not sample.heading(c) and (c > after or sample.values(c)))
-                )
-                and all(
-                    self._is_own(name, value, bool(sample.heading(c)))
-                    for value in set(sample.values(c))
-                )
-            ]
-            if not sample.header and sample.index is not None and sample.most >= OPEN_WIDTH:
-                fitting = [
-                    c
-                    for c in fitting
-                    if (name, c) in ((LEMMA, 2), (TAG, CONLL_2009_POS), (TAG, CONLL_2009_POS + 1))
-                ]
-            if fitting:
-                free.remove(
-                    column := min(
-                        fitting, key=lambda c: not (sample.values(c) or sample.heading(c))
-                    )
-                )
-                return column
-            width += 1
-            return width - 1
+    def _suited(self, sample: Sample, name: str, headings: Sequence[str], after: int) -> list[int]:
+        """The columns that a value may go in, with any that are used for it already first."""
+        columns = sample.others
+        if not sample.header and sample.index is not None and sample.most >= OPEN_WIDTH:
+            columns = CONLL_2009.get(name, [])
 
-        tag = choose(
-            TAG,
-            tuple(n for n in TAG_NAMES if n not in {"upos", "xpos"} - {self._names[0]}),
-            sample.word,
-        )
-        lemma = choose(LEMMA, LEMMA_NAMES, tag) if self._wanted.lemmas else None
-        confidence = (
-            choose(CONFIDENCE, (CONFIDENCE, "hmmconfidence"), tag)
-            if self._wanted.confidence
-            else None
-        )
-        return sample.layout(tag)._replace(
-            tagsets=(), lemma=lemma, confidence=confidence, least=1, most=sample.widest, to_tag=True
-        )
+        def suits(column: int) -> bool:
+            held, own = set(sample.values(column)), heading(sample.heading(column))
+            if not all(self.replaceable(name, value) for value in held):
+                return False
+            if sample.heading(column):
+                return own in headings
+            # With no heading to say what a column is, a tick such as `x` is not the tag X.
+            ticks = {value for value in held if len(value) == 1} - self._tags[TAG]
+            return not ticks and (bool(held) or column > after)
 
-    def _is_own(self, name: str, value: str, headed: bool) -> bool:
-        """With no heading to say what a column is, `x` is not taken for the tag X."""
-        return self.replaceable(name, value) and (
-            headed or name != TAG or value in self._tags[TAG] or len(value) > 1
+        return sorted(
+            filter(suits, columns), key=lambda c: not (sample.values(c) or sample.heading(c))
         )
-
-    @staticmethod
-    def _prose_beside_ids(sample: Sample) -> int | None:
-        """A column of prose, in a table whose only candidates for words are identifiers."""
-        are_ids = share(sample.values(sample.word), re.compile(r".*\d").match) > 0.9
-        unnamed = heading(sample.heading(sample.word)) not in ("word", "token", "form")
-        return next(filter(sample.is_prose, sample.others), None) if are_ids and unnamed else None

@@ -14,6 +14,8 @@ WORD_NAMES = ("word", "words", "token", "tokens", "form", "wordform", "text")
 _POS_NAMES = ("upos", "pos", "postag", "postags", "partofspeech", "cpostag", "xpos")
 TAG_NAMES = (*_POS_NAMES, "tag", "tags", "hmmtag", "label")  # beside POS, a tag is something else
 LEMMA_NAMES = ("lemma", "lemmas", "hmmlemma")
+HEADINGS = frozenset({*WORD_NAMES, *TAG_NAMES, *LEMMA_NAMES, "id"})
+SEPARATOR_LINE = re.compile(r"sep=(.)\r?")  # by which a file tells Excel its separator
 _BREAKS = frozenset({"s", "p", "text", "doc", "sentence"})
 _SENTENCE_NAME = re.compile("sent(?!iment)")
 _NUMBER = re.compile(r"\d{1,9}(?:[-.]\d+)?")
@@ -43,12 +45,12 @@ def heading(text: str) -> str:
 def is_header(cells: Sequence[str]) -> bool:
     """Whether a row names a column of words, and one of tags, lemmas or ids."""
     names = set(map(heading, cells))
-    return bool(names & {*WORD_NAMES} and names & {*TAG_NAMES, *LEMMA_NAMES, "id"})
+    return bool(names & {*WORD_NAMES} and names & HEADINGS - {*WORD_NAMES})
 
 
 def best_separator(lines: list[str], least_agreement: float = 0.5) -> str | None:
     """The one that Excel's `sep=` line names, or that gives most rows the same number of cells."""
-    if named := re.fullmatch(r"sep=(.)\r?", lines[0] if lines else ""):
+    if named := SEPARATOR_LINE.fullmatch("".join(lines[:1])):
         return named[1]
 
     def agreement(separator: str) -> float:
@@ -103,7 +105,8 @@ class Sample:
 
     def is_prose(self, column: int) -> bool:
         """Whether a column holds running text, and not single words or short names."""
-        return share(self.values(column), lambda value: value.count(" ") > 1) > 0.3
+        spaces = [value.count(" ") for value in self.values(column)]
+        return share(spaces, lambda n: n > 1) > 0.3 or share(spaces, bool) > 0.7
 
     def tag_columns(self) -> list[int]:
         """The columns that could be the tags. Copies of an earlier one do not count."""
@@ -197,16 +200,12 @@ class Sample:
 
     def _heads_the_rest(self, row: int) -> bool:
         """`word,checked` is a header, but `word NOUN` and `word noun` may be a word and its tag."""
-        cells, below = (
-            self._cells[row],
-            {cell for later in self._rows[1:] for cell in self._cells[later]},
-        )
-        others = [cell for cell in cells if cell and cell.lower() not in WORD_NAMES]
-        is_named = len(others) < filled(cells) and (
-            len(self.separator) == 1 and (others or self.separator != "\t")
-        )
-        is_tag = any(cell.isupper() for cell in others) and not all(map(str.isupper, cells))
-        return bool(is_named) and not is_tag and below.isdisjoint(others) and "_" not in others
+        cells = list(filter(None, self._cells[row]))
+        others = {cell for cell in cells if cell.lower() not in WORD_NAMES}
+        below = {cell for later in self._rows[1:] for cell in self._cells[later]}
+        has_tag = any(map(str.isupper, others)) and not all(map(str.isupper, cells))
+        is_named = len(others) < len(cells) and (bool(others) or self.separator in ",;")
+        return is_named and len(self.separator) == 1 and not has_tag and not others & {*below, "_"}
 
     def _start_after(self, row: int, header: bool) -> None:
         self._start, self._rows = row + 1, [later for later in self._rows if later > row]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, starmap
 
 import numpy as np
 
@@ -16,6 +16,8 @@ from hmm_cli.tokenise.tokeniser import Tokeniser
 TEXT, PARAGRAPHS, TOKENS = "text", "paragraphs", "tokens"
 WRAP_WIDTHS = range(30, 133)  # in characters, from a newspaper's column to a line printer's
 FULL = 0.85  # of the width: a line is full if the next word would take it past this
+_SENTENCE_END = re.compile(rf"[{SENTENCE_FINAL}][\"'”’)]*(?!\S)")
+_ENDS_SENTENCE = re.compile(_SENTENCE_END.pattern + "$")
 _LIST_ITEM = re.compile(r"\s*(?:[-*•#|]|\d{1,3}[.)])\s")
 
 
@@ -61,21 +63,12 @@ def wrap_width(lines: Sequence[str]) -> int:
     if len(sizes) < 3 or (width := sizes[len(sizes) * 19 // 20]) not in WRAP_WIDTHS:
         return 0
     pairs = [(a, b) for a, b in pairwise(map(str.rstrip, lines)) if a and b]
-    broken = [
-        b
-        for a, b in pairs
-        if _is_full(a, b, width) and a.rstrip("\"'”’)")[-1:] not in SENTENCE_FINAL
-    ]
-    # Lines that are each a sentence may lack full stops, but then none has a capital after one.
-    continued = sum(not line.lstrip()[0].isupper() for line in broken)
-    has_stops = 5 * sum(any(map(line[:-1].__contains__, SENTENCE_FINAL)) for line in lines) > len(
-        broken
-    )
-    has_stops |= 2 * sum(
-        a.rstrip()[-1:] in tuple(SENTENCE_FINAL) for a, b in pairwise([*lines, ""]) if not b.strip()
-    ) > len(sizes) - len(pairs)
-    plain = len(broken) > max(1, len(pairs) / 2) and 2 * continued >= len(broken) and has_stops
-    return width if plain else 0
+    below = [b for a, b in pairs if _is_full(a, b, width) and not _ENDS_SENTENCE.search(a)]
+    continued = sum(not line.lstrip()[0].isupper() for line in below)
+    # A list of sentences without capitals or full stops has no sentence ends anywhere.
+    ends = len(_SENTENCE_END.findall("\n".join(lines)))
+    is_plain = len(below) > max(1, len(pairs) / 2) and 2 * continued >= len(below)
+    return width if is_plain and 12 * ends > len(below) else 0
 
 
 def through_last_break(block: Block, width: int) -> int:
@@ -93,18 +86,13 @@ def _is_full(line: str, below: str, width: int) -> bool:
 
 def _wrapped(lines: Sequence[str], width: int) -> Bools:
     """Which lines run on into the next. Headings and the items of lists do not."""
-    if not width:
-        return np.zeros(len(lines), bool)
-    return np.array(
-        [
-            bool(line and below)
-            and (
-                below.lstrip()[0].islower()
-                or (_is_full(line, below, width) and not _LIST_ITEM.match(below))
-            )
-            for line, below in pairwise([*map(str.rstrip, lines), ""])
-        ]
-    )
+
+    def runs_on(line: str, below: str) -> bool:
+        if not (width and line and below) or _LIST_ITEM.match(below):
+            return False
+        return below.lstrip()[0].islower() or _is_full(line, below, width)
+
+    return np.fromiter(starmap(runs_on, pairwise([*map(str.rstrip, lines), ""])), bool)
 
 
 def _tokenised(blocks: Sequence[Block], tokeniser: Tokeniser, runs_on: Bools | None) -> Passage:

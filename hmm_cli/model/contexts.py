@@ -60,7 +60,7 @@ class Smoothed:
         """The counts at some places."""
         sought = rows * self._backoffs.shape[1] + columns
         if not len(self._places):
-            return sought * 0
+            return np.zeros_like(rows)
         order = self._places.argsort(kind="stable")  # which is quick, as they are nearly in order
         nearest = order.take(self._places.take(order).searchsorted(sought), mode="clip")
         counts: Ints = self._counts.take(nearest) * (self._places.take(nearest) == sought)

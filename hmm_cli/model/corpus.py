@@ -1,10 +1,14 @@
 """Tagged sentences, as training and evaluation take them."""
 
+import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
+
+from hmm_cli.errors import HmmError, quote
+from hmm_cli.model.states import is_printable, tagset_name
 
 
 class TaggedSentence(NamedTuple):
@@ -63,3 +67,30 @@ class Corpus:
         for sentence, own in zip(self.sentences, folds, strict=True):
             sides[own != fold].append(sentence)
         return replace(self, sentences=sides[0]), replace(self, sentences=sides[1])
+
+
+Tagged: TypeAlias = Corpus | Iterable[Iterable[Sequence[str | None]]]
+
+
+def as_corpus(sentences: Tagged) -> Corpus:
+    """A corpus, from what a caller has."""
+    if isinstance(sentences, Corpus):
+        return sentences
+    if isinstance(sentences, str | os.PathLike):
+        raise TypeError("to use a file, pass read_corpus(path)")
+    tagged = []
+    for items in filter(None, map(list, sentences)):
+        if not all(map(_is_tagged_word, items)):
+            raise TypeError("expected sentences, each a list of (word, tag) pairs of strings")
+        words, tags, lemmas = zip(*((*item, None)[:3] for item in items), strict=True)
+        tagged.append(TaggedSentence(words, tags, lemmas if any(lemmas) else ()))
+    for text in {text for sentence in tagged for column in sentence[:3] for text in column}:
+        if text is not None and not is_printable(text):
+            raise HmmError(f"a word or tag cannot be empty or hold tabs or newlines: {quote(text)}")
+    return Corpus(tagged, [tagset_name(Corpus(tagged, ()).tag_counts())])
+
+
+def _is_tagged_word(item: Any) -> bool:
+    if isinstance(item, str) or not isinstance(item, Sequence) or len(item) not in (2, 3):
+        return False
+    return isinstance(item[0], str) and all(isinstance(each, str | None) for each in item[1:])
