@@ -17,6 +17,7 @@ from hmm_cli.training import supervised
 
 FOLDS = 10
 CANDIDATE_RATIO, MAX_CANDIDATES = 20_000, 12  # wider than usual, to grade the unlikely tags too
+POWER = 0.7  # a model of part of a corpus is surer than it should be
 NO_CANDIDATE = 1e-6  # the probability of a tag beyond even those
 UNSEEN_TAG = 0.01  # and of one that no other fold has, which is rare but need not be wrong
 
@@ -62,7 +63,7 @@ def suspects(corpus: Corpus, progress: Callable[[str], None] = lambda _: None) -
         part, rest = corpus.split(folds, fold)
         parameters = supervised.lexicalised(rest).parameters
         wide = parameters.settings._replace(
-            candidate_ratio=CANDIDATE_RATIO, max_candidates=MAX_CANDIDATES
+            candidate_ratio=CANDIDATE_RATIO, max_candidates=MAX_CANDIDATES, confidence_power=POWER
         )
         doubted = _doubted(LexicalisedModel(parameters._replace(settings=wide)), part)
         found += (each for each in doubted if each.sentence.tags[each.position] not in mistyped)

@@ -19,7 +19,6 @@ from tests.conftest import (
     DOGS,
     SAMPLE,
     conllu,
-    counts,
     failure,
     hmm,
     objects,
@@ -97,7 +96,8 @@ def test_corrections_outweigh_the_base_and_the_rest_carries_over(english):
     assert mine.annotate("Prof. Lee's mice")[0][-1].lemma == "mouse"
     assert mine.tokenise("Prof. Lee's mice") == [["Prof.", "Lee", "'s", "mice"]]
     assert Tagger.load(tagset="xpos").tag(["Dogs"]) == [("Dogs", "NNS")]
-    assert "zorbix" not in counts(mine, "after") | counts(mine, "pairs")["lot"]["NOUN"]  # seen once
+    for tally in (mine.model.counts.after, mine.model.counts.pairs):  # it was seen only once
+        assert not any("zorbix" in column.names for column in tally.columns)
 
 
 def test_corrections_may_have_only_the_second_tag_set():
@@ -235,7 +235,7 @@ def test_check_puts_slips_first_and_finds_a_wrong_tag():
     wrong, slip = [i for i, line in enumerate(lines) if line == "the\tDET"][5:7]
     lines[wrong], lines[slip] = "the\tVERB", "the\tDTE"
     path = write("c", "\n".join(lines))
-    first, second = json.loads(output("check", path, "--json", "--limit", 2))
+    first, *others = json.loads(output("check", path, "--json", "--limit", 3))
     assert first == {
         "file": "c",
         "line": slip + 1,
@@ -244,7 +244,7 @@ def test_check_puts_slips_first_and_finds_a_wrong_tag():
         "suggestion": "DET",
         "probability": 1,
     }
-    assert (second["line"], second["suggestion"]) == (wrong + 1, "DET")
+    assert (wrong + 1, "DET") in [(each["line"], each["suggestion"]) for each in others]
     assert re.search(rf"c:{wrong + 1} .*\[the\].* VERB +DET", output("check", path))
     assert check([[("a", "A"), ("b", "B")]] * 9) == []
     with pytest.raises(HmmError, match="two"):

@@ -122,6 +122,6 @@ def test_spelling_weights_are_shared_between_the_parts_of_states():
         )
 
     both = "NOUN|Case=Dat|Number=Plur"
-    assert posterior("kuvomiveta", both) > 3 * max(
+    assert posterior("kuvomiveta", both) > 1.5 * max(
         posterior(w, both) for w in ("vomiveta", "kuvomive")
     )

@@ -9,8 +9,9 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from hmm_cli import train
 from hmm_cli.formats import blocks
-from tests.conftest import DOGS, conllu, failure, hmm, objects, output, write
+from tests.conftest import DOGS, SAMPLE, conllu, failure, hmm, objects, output, pairs, write
 
 PROSE = [
     "Read the first part\nSkip the second part\n",
@@ -144,6 +145,13 @@ def test_running_text_in_a_table_gets_advice_that_works(separator):
     assert "'id' 'text'" in failure("tag", "--text-column", "body", stdin=text)
 
 
+@pytest.fixture(scope="module")
+def small(tmp_path_factory):
+    """A model that loads faster than the bundled one."""
+    train(pairs(SAMPLE)).save(path := tmp_path_factory.mktemp("models") / "small.json")
+    return path
+
+
 CELL = st.lists(st.sampled_from([*',;\n" x#é', "NOUN", "\r\n", "_", "=1"]), max_size=4).map("".join)
 WORD = st.sampled_from(["dog", "the", '"', ",", ";", ".", "New York", "NOUN", "=", "#win"])
 
@@ -154,16 +162,20 @@ WORD = st.sampled_from(["dog", "the", '"', ",", ";", ".", "New York", "NOUN", "=
     st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
     st.sampled_from([5, 1000]),
 )
-def test_no_cell_is_ever_changed(rows, delimiter, quoting, block_bytes):
+def test_no_cell_is_ever_changed(small, rows, delimiter, quoting, block_bytes):
     # A cell like this cannot be told from two rows whose word is a bare quotation mark.
     assume(
-        not any(re.fullmatch(r"(?s)[,;].*\n.*[,;]|[,;].*\n", cell) for row in rows for cell in row)
+        not any(
+            re.fullmatch(r"(?s)[,;].*\n.*[,;]|[,;].*\n|[\r\n]+", cell)
+            for row in rows
+            for cell in row
+        )
     )
     rows, text = [("word", "note", "more"), *rows], io.StringIO()
     csv.writer(text, delimiter=delimiter, quoting=quoting).writerows(rows)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(blocks, "BLOCK_BYTES", block_bytes)
-        tagged = output("tag", "-m", "english", write("a.csv", text.getvalue()))
+        tagged = output("tag", "-m", small, write("a.csv", text.getvalue()))
     back = list(csv.reader(io.StringIO(tagged, newline=""), delimiter=delimiter))
     assert [tuple(row[:3]) for row in back] == rows
     assert all(len(row) == 4 and row[3] for row in back)
@@ -176,9 +188,9 @@ SCRAP = st.sampled_from(["dog", "NOUN", "word", "tag", "#win", "<b>", "é", "1",
     st.lists(SCRAP, max_size=14).map(" ".join),
     st.sampled_from(["inline", "conll", "conllu", "jsonl", "csv"]),
 )
-def test_every_word_of_text_is_in_every_format(text, to):
+def test_every_word_of_text_is_in_every_format(small, text, to):
     text = f"It says {text}".replace("\t", "\t a b ")
-    tagged = output("tag", "--to", to, stdin=text)
+    tagged = output("tag", "-m", small, "--to", to, stdin=text)
     words = {
         "inline": lambda: [item.rpartition("/")[0] for item in tagged.split()],
         "conll": lambda: re.findall(r"(?m)^(.+)\t", tagged),

@@ -154,6 +154,7 @@ def test_kept_tags_are_context_for_the_gaps():
         "word;tags\nbark;NOUN;\n;;\n",
         "Field notes, spring\n\nWord\tPOS\nbark\tNOUN\n",
         "bark,NOUN,SYM",
+        "tag,word,remark\nNOUN,bark,of a tree\n",
         "bark\tSYM\nbark\tNOUN",
     ],
 )
@@ -180,6 +181,11 @@ def test_errors():
         "hmm: standard input, line 3: the model has no emission for 'meow' (word 2)"
     )
     assert "no tag set 'upos'" in failure("tag", "-m", DOGS, "--tagset", "upos", status=2)
+    for line in (
+        failure("tag", "--lexicon", write("latin", b"caf\xe9\tNOUN")),
+        failure("explain", stdin=b"caf\xe9"),
+    ):
+        assert line.endswith("save it as UTF-8")  # neither has an --encoding to give
     assert "not a text encoding" in hmm("tag", "--encoding", "hex", status=2).stderr
 
 

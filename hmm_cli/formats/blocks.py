@@ -58,10 +58,13 @@ def source_name(path: str) -> str:
     return "standard input" if path == STDIN else path
 
 
-def read_blocks(path: str, encoding: str = "utf-8", file: int = 1) -> Iterator[Block]:
-    """Read a file, a `.gz` file or, given "-", standard input."""
+def read_blocks(path: str, encoding: str | None = None, file: int = 1) -> Iterator[Block]:
+    """Read a file, a `.gz` file or, given "-", standard input.
+
+    With no `encoding` it must be UTF-8, and there is no option by which to name another.
+    """
     block = Block("", source_name(path), file=file)
-    decoder = codecs.getincrementaldecoder(encoding)()
+    decoder = codecs.getincrementaldecoder(encoding or "utf-8")()
     pending, start = "", b""
     for data in _read_bytes(path):
         start += data[: 4 - len(start)]
@@ -134,14 +137,16 @@ def through_blank_line(block: Block) -> int:
     return match.end() if match else 0
 
 
-def _advice(encoding: str, start: bytes, data: bytes) -> str:
+def _advice(encoding: str | None, start: bytes, data: bytes) -> str:
     """Say which encoding to name, going by a byte-order mark or by where the zero bytes are."""
+    if not encoding:
+        return "this is not UTF-8 text: save it as UTF-8"
     marks = {codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF32_BE: "utf-32", codecs.BOM_UTF8: "utf-8"}
     marks |= {codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
     names = [name for mark, name in marks.items() if start.startswith(mark)]
     if b"\0" in data:
         order = "le" if data[1::2].count(0) > data[::2].count(0) else "be"
-        if b"\0\0" not in data and 50 * data.count(0) > len(data):
+        if b"\0\0" not in data and data.count(0) > max(1, len(data) / 50):
             names.append(f"utf-16-{order}")
     elif "\ufffd" not in codecs.utf_8_decode(data, "replace", False)[0]:
         names.append("utf-8")

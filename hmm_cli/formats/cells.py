@@ -92,7 +92,7 @@ def _record_pattern(separator: str) -> re.Pattern[str]:
     end, inside = re.escape(separator), _inside(separator)
     on_one_line = inside.replace("[^", "[^\n")
     # A quotation mark may be a word: alone in a cell or, with tabs, at the start of a line.
-    opens = r'(?<=\t)"(?![\r\n])' if separator == "\t" else '"'
+    opens = r'(?<=\t)"(?![\r\n]+"\t)' if separator == "\t" else '"'
     two_words = rf'"{end}{inside}(?:(?<=[{end}\n])"{end}|(?<={end})")'
     quoted = rf' *+(?:"{on_one_line}"|(?!{two_words}){opens}{inside}") *+\r*+(?=[{end}\n])'
     cell = rf"(?:{quoted}|(?P<open>(?={opens}{inside}\Z))?[^{end}\n]*+)"

@@ -16,6 +16,7 @@ from hmm_cli.formats.layout import CONLLU, Layout
 from hmm_cli.formats.recognise import CorpusOptions, corpus_layout
 from hmm_cli.formats.rows import Rows
 from hmm_cli.model.corpus import Corpus, TaggedSentence
+from hmm_cli.model.forms import normalise
 from hmm_cli.model.states import UNIVERSAL_TAGS, is_printable, join_state, tagset_name
 
 
@@ -120,7 +121,7 @@ _NO_LEMMA = (*BLANK, "<unknown>", "@card@")  # the last two are TreeTagger's
 
 
 def _state(cells: tuple[str, ...], gaps: bool) -> str | None:
-    tags = [cell.strip() or "_" for cell in cells]
+    tags = [normalise(cell.strip()) or "_" for cell in cells]
     return join_state(tags) if set(tags if gaps else tags[:1]) != {"_"} else None
 
 

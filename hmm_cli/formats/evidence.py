@@ -67,4 +67,5 @@ def _has_a_token_a_line(lines: list[str]) -> bool:
     tokens = [line for line in filled if not MARKUP.fullmatch(line)]
     if not tokens or any(len(token.split()) > 1 or "</" in token for token in tokens):
         return False
-    return len(tokens) < len(filled) or (len(tokens) > 2 and "." in tokens[1:])
+    has_stop = len(tokens) > 2 and "." in tokens[1:] and any(map(str.isalpha, tokens))
+    return has_stop or len(tokens) < len(filled)

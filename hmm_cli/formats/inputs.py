@@ -114,6 +114,7 @@ def _layout(lines: list[str], path: str, options: InputOptions, placer: Placer) 
 def _of_words(sample: Sample, certain: bool) -> Sample:
     """Refuse a table whose point is running text, which would get one tag for each cell."""
     others = sample.others if sample.named(WORD_NAMES) is None else []
+    certain |= sample.named(set(WORD_NAMES) - {"text"}) is not None
     for column in () if certain else filter(sample.is_prose, [sample.word, *others]):
         name = sample.heading(column) or sample.column(column)[0]
         raise HmmError(

@@ -7,7 +7,15 @@ from hmm_cli.errors import HmmError, quote
 from hmm_cli.formats.blocks import read_blocks
 from hmm_cli.formats.cells import SPACES, values
 from hmm_cli.formats.rows import Rows
-from hmm_cli.formats.sample import HEADER_LINES, LEMMA_NAMES, heading, is_content, is_header
+from hmm_cli.formats.sample import (
+    HEADER_LINES,
+    LEMMA_NAMES,
+    TAG_NAMES,
+    WORD_NAMES,
+    heading,
+    is_content,
+    is_header,
+)
 from hmm_cli.model.cache import Lexicon
 from hmm_cli.model.forms import normalise
 from hmm_cli.model.states import Restriction, Tagset, is_printable, restriction
@@ -68,20 +76,14 @@ def lexicon_of(
 
 def read_lexicon(path: str, tagset: Tagset) -> Lexicon:
     """Read lines of a word and its allowed tags, each perhaps followed by a lemma."""
-    builder, lemma_column = _Builder(tagset), None
+    builder, header = _Builder(tagset), list[str]()
     for block in read_blocks(path):
         rows = list(map(_cells, lines := block.lines()))
-        headers = [
-            i for i, row in enumerate(rows[:HEADER_LINES]) if is_header(row) and block.line == 1
-        ]
-        for header in headers[:1]:
-            lemma_column = next(
-                (c for c, name in enumerate(rows[header]) if heading(name) in LEMMA_NAMES), None
-            )
-        for number in range(headers[0] + 1 if headers else 0, len(rows)):
-            cells = rows[number]
-            lemma = cells.pop(lemma_column) if lemma_column and lemma_column < len(cells) else ""
-            word, items = cells[0], " ".join(cells[1:]).split()
+        start = 0
+        if block.line == 1 and (found := next(filter(is_header, rows[:HEADER_LINES]), None)):
+            header, start = list(map(heading, found)), rows.index(found) + 1
+        for number in range(start, len(rows)):
+            word, lemma, items = _entry(rows[number], header)
             if not is_content(lines[number]) and not any(map(tagset.states_of, items[:1])):
                 continue
             try:
@@ -93,6 +95,15 @@ def read_lexicon(path: str, tagset: Tagset) -> Lexicon:
             except HmmError as error:
                 raise block.error(number, str(error)) from None
     return builder.lexicon
+
+
+def _entry(cells: list[str], header: Sequence[str]) -> tuple[str, str, list[str]]:
+    """The word, the lemma if a header names its column, and the rest."""
+    by_column = dict(enumerate(cells))
+    word = by_column.pop(next((c for c, name in enumerate(header) if name in WORD_NAMES), 0), "")
+    lemma = by_column.pop(next((c for c, name in enumerate(header) if name in LEMMA_NAMES), -1), "")
+    rest = (cell for c, cell in by_column.items() if "".join(header[c : c + 1]) in ("", *TAG_NAMES))
+    return word, lemma, " ".join(rest).split()
 
 
 def _cells(line: str) -> list[str]:

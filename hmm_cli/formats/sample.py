@@ -201,11 +201,16 @@ class Sample:
     def _heads_the_rest(self, row: int) -> bool:
         """`word,checked` is a header, but `word NOUN` and `word noun` may be a word and its tag."""
         cells = list(filter(None, self._cells[row]))
-        others = {cell for cell in cells if cell.lower() not in WORD_NAMES}
+        others = [cell for cell in cells if cell.lower() not in WORD_NAMES]
         below = {cell for later in self._rows[1:] for cell in self._cells[later]}
         has_tag = any(map(str.isupper, others)) and not all(map(str.isupper, cells))
         is_named = len(others) < len(cells) and (bool(others) or self.separator in ",;")
-        return is_named and len(self.separator) == 1 and not has_tag and not others & {*below, "_"}
+        return (
+            is_named
+            and len(self.separator) == 1
+            and not has_tag
+            and {*below, "_"}.isdisjoint(others)
+        )
 
     def _start_after(self, row: int, header: bool) -> None:
         self._start, self._rows = row + 1, [later for later in self._rows if later > row]

@@ -18,6 +18,7 @@ LONGEST_ENDING = 8
 BACKOFF = 4.0  # imaginary votes at each length of ending, shared out as at the length before
 KNOWN_LEMMA = 100  # how much more a rule weighs if it makes a lemma that its tag has had
 ENDINGS_TRIED = 12
+FEWEST_VOTERS = 300  # features make small states: below this, their first tag's words vote
 
 _CHANGES: dict[str, Callable[[str], str]] = {
     "": str,
@@ -95,8 +96,8 @@ class _Ending:
         return groups
 
 
-class _StateRules:
-    """What the words of one state show."""
+class _Group:
+    """What the words of one state, or of one first tag, show."""
 
     def __init__(self, rules: dict[str, str], known: Container[str]) -> None:
         self.rules, self._known = rules, known
@@ -105,6 +106,16 @@ class _StateRules:
     def endings(self) -> _Ending:
         words = [(word.lower(), _fields(rule)[1]) for word, rule in self.rules.items()]
         return _Ending(words, 0, {_KEEP: 1})
+
+    @cached_property
+    def lemmas(self) -> set[str]:
+        return {_made(word, *_fields(rule)) for word, rule in self.rules.items()}
+
+    def look_up(self, word: str) -> str:
+        for spelling in (word, word.capitalize() if word.isupper() else word, word.lower()):
+            if rule := self.rules.get(spelling):
+                return _made(spelling, *_fields(rule)) or spelling
+        return ""
 
     def change(self, word: str) -> str:
         """What is most often done to words that are written as this one is."""
@@ -129,17 +140,21 @@ class Lemmatiser:
         """Take a tally of words, states and rules, and the words that the model knows."""
         self._tally, self._states, self._known = tally, states, known
         self._first_tags = states.tagset().ids.tolist()
-        self._lemmas: dict[int, set[str]] = {}
+        self._by_tag: dict[int, _Group] = {}
 
     def lemma(self, text: str, state: int) -> str:
         """The lemma of a word in a state."""
         own, word = self._by_state[state], form(text)
         if word != text and word_class(text):  # an address stays, but a number may lose its commas
             return text if text != text.lower() else _made(text, own.change(text), _KEEP)
-        for spelling in (word, word.capitalize() if word.isupper() else word, word.lower()):
-            if rule := own.rules.get(spelling):
-                return _made(spelling, *_fields(rule)) or spelling
-        word, lemmas = normalise(text), self._lemmas_of(self._first_tags[state])
+        if lemma := own.look_up(word):
+            return lemma
+        wider = self._first_tag(self._first_tags[state])
+        if len(own.rules) < FEWEST_VOTERS and "feats" in self._states.tagsets:
+            own = wider
+            if lemma := own.look_up(word):
+                return lemma
+        word, lemmas = normalise(text), wider.lemmas
         best, best_weight, change = word, 0.0, own.change(word)
         for swap, share in own.endings.nearest(word.lower()).shares.items():
             if share * KNOWN_LEMMA <= best_weight:
@@ -151,7 +166,7 @@ class Lemmatiser:
         return best
 
     @cached_property
-    def _by_state(self) -> list[_StateRules]:
+    def _by_state(self) -> list[_Group]:
         """For each state, each word's commonest rule."""
         words, states, rules = self._tally.columns
         numbers = states.numbered(self._states.index)
@@ -159,16 +174,13 @@ class Lemmatiser:
         ends = numbers[order].searchsorted(range(self._states.boundary + 1)).tolist()
         spelt, ruled = words[order].tolist(), rules[order].tolist()
         own = (slice(*ends[state : state + 2]) for state in range(self._states.boundary))
-        return [_StateRules(dict(zip(spelt[s], ruled[s], strict=True)), self._known) for s in own]
+        return [_Group(dict(zip(spelt[s], ruled[s], strict=True)), self._known) for s in own]
 
-    def _lemmas_of(self, tag: int) -> set[str]:
-        if tag not in self._lemmas:
-            states = (
-                own
-                for own, first in zip(self._by_state, self._first_tags, strict=True)
-                if first == tag
-            )
-            self._lemmas[tag] = {
-                _made(w, *_fields(rule)) for own in states for w, rule in own.rules.items()
-            }
-        return self._lemmas[tag]
+    def _first_tag(self, tag: int) -> _Group:
+        if tag not in self._by_tag:
+            groups = [
+                g for g, first in zip(self._by_state, self._first_tags, strict=True) if first == tag
+            ]
+            rules = {word: rule for group in groups for word, rule in group.rules.items()}
+            self._by_tag[tag] = groups[0] if len(groups) == 1 else _Group(rules, self._known)
+        return self._by_tag[tag]

@@ -171,7 +171,8 @@ def _multiwords(
 
 def starters(sentences: Sequence[TaggedSentence], words: Counter[str]) -> dict[str, bool]:
     """Words that have a capital mostly because they start a sentence."""
-    firsts = Counter(sentence.words[0] for sentence in sentences)
+    # A sentence's first word may come after a quotation mark or a bracket.
+    firsts = Counter(next(filter(str.isalnum, s.words[:3]), "") for s in sentences)
     return {
         word: True
         for word, count in firsts.items()
