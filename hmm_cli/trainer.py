@@ -1,7 +1,7 @@
 """The library's `train`, `read_corpus` and `check`: what each option of training leads to."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from hmm_cli.errors import HmmError, UsageError
@@ -16,7 +16,7 @@ from hmm_cli.model.corpus import Corpus, Tagged, as_corpus
 from hmm_cli.model.fields import MAX_NUMBER
 from hmm_cli.model.file import StrPath
 from hmm_cli.model.lexicalised import LexicalisedModel
-from hmm_cli.model.sentences import Sentences
+from hmm_cli.model.sentences import Sentences, in_blocks
 from hmm_cli.model.states import tag_columns
 from hmm_cli.pipeline import Pipeline, TagOptions
 from hmm_cli.tagger import Tagger
@@ -35,7 +35,7 @@ class TrainOptions(NamedTuple):
     add_k: float = 0.0
     end: bool = False
     thorough: bool = False
-    untagged: Sequence[str] = ()  # files and folders
+    untagged: Sequence[str | Sequence[str]] = ()  # files, folders and sentences of words
     iterations: int | None = None
     encoding: str = "utf-8"
 
@@ -107,7 +107,10 @@ def _read_untagged(
     model: Model, options: TrainOptions, progress: Say, say: Say
 ) -> Iterator[Sentences]:
     pipeline = Pipeline(Tagger(model), TagOptions(InputOptions(encoding=options.encoding)))
-    files, notes = find_files(options.untagged)
+    files, notes = find_files(item for item in options.untagged if isinstance(item, str))
+    for block in in_blocks(item for item in options.untagged if item and not isinstance(item, str)):
+        pipeline.tagger.tag_sents(block)  # which refuses a word that is no string, or has no path
+        yield Sentences.of(block)
     for note in notes:
         say(note)
     for task in pipeline.tasks(files, say):
@@ -129,17 +132,19 @@ def train(
     add_k: float = 0.0,
     end: bool = False,
     thorough: bool = False,
-    base: Tagger | StrPath | None = None,
-    untagged: StrPath | Iterable[StrPath] = (),
+    base: Tagger | StrPath | Mapping[str, Any] | None = None,
+    untagged: StrPath | Iterable[StrPath | Sequence[str]] = (),
     iterations: int | None = None,
     report: Say = lambda _: None,
 ) -> Tagger:
     """Train on a corpus, or on sentences of (word, tag) or (word, tag, lemma).
 
-    A tag of None leaves its word out. `untagged` names files or folders. `report` is given each
-    line that the command would print, such as Baum-Welch's log-likelihoods.
+    A tag of None leaves its word out. `untagged` has files, folders or lists of words. `report`
+    is given each line that the command would print, such as Baum-Welch's log-likelihoods.
     """
-    options = TrainOptions(textbook, add_k, end, thorough, _paths(untagged), iterations)
+    items = [untagged] if isinstance(untagged, str | os.PathLike) else untagged
+    texts = [os.fspath(item) if isinstance(item, os.PathLike) else item for item in items]
+    options = TrainOptions(textbook, add_k, end, thorough, texts, iterations)
     if base is not None and not isinstance(base, Tagger):
         base = Tagger.load(base)
     corpus = None if sentences is None else as_corpus(sentences)

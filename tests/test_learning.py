@@ -75,6 +75,7 @@ def test_untagged_text_teaches_new_words_by_their_neighbours():
         )
 
     assert right(train(corpus)) < 30
+    assert right(train(corpus, untagged=map(str.split, Path(text).read_text().splitlines()))) == 40
     assert (
         right(train(corpus, untagged=text))
         == right(train(base=train(corpus), untagged=[text]))

@@ -80,7 +80,7 @@ def train(
             raise HmmError(
                 f"${file.VARIABLE} names {target}, which exists: to replace it, name it with -m"
             )
-        read = [*paths, *training.untagged, *([str(file.target(base))] if base else [])]
+        read = [*paths, *(untagged or ()), *([str(file.target(base))] if base else [])]
         if any(os.path.exists(path) and target.samefile(path) for path in read):
             raise HmmError(
                 f"{target} is being learnt from, and is left alone: save to another file with -m"

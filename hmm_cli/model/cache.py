@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from hmm_cli.arrays import Ints, ranges
 from hmm_cli.model.base import Candidates, Model, Word
-from hmm_cli.model.forms import FIRST, USES, letter_cases, normalise, recasings, uses
+from hmm_cli.model.forms import FIRST, LOWER, USES, letter_cases, normalise, recasings, uses
 from hmm_cli.model.sentence_clues import TRAITS
 from hmm_cli.model.sentences import Sentences
 from hmm_cli.model.states import Restriction
@@ -134,7 +134,9 @@ class CandidateCache:
             self._small_requests += 1
             if self._small_requests == SMALL_REQUESTS:
                 numbers = self._number(self.model.vocabulary(FETCHED_AHEAD))
-                ahead = np.append(numbers * USES, numbers[self._cases[numbers] > 1] * USES + FIRST)
+                ahead = np.append(
+                    numbers * USES, numbers[self._cases[numbers] > LOWER] * USES + FIRST
+                )
                 entries.update(ahead[self._widths[ahead] == 0].tolist())
         by_use = defaultdict(list)
         for entry in entries:

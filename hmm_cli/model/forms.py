@@ -26,7 +26,7 @@ _HANDLE = re.compile(r"@\w")
 _URL = re.compile(r"://|www\.|\w\.(?:com|org|net|edu|gov|mil|info|biz|co\.\w\w)\b|\.[a-z]{2,3}/")
 _DIGIT = re.compile(r"\d")
 _LONG_NUMBER = re.compile(rf"(?:\D*+\d){{{PRIVATE_DIGITS}}}")
-_LOWER, _TITLE, _UPPER = 1, 2, 4
+LOWER, TITLE, UPPER = 1, 2, 4  # how a word is cased
 
 
 class Translation(dict[int, str]):
@@ -80,9 +80,9 @@ def recasings(use: int) -> tuple[Callable[[str], str], ...]:
 def letter_cases(words: Iterable[str]) -> list[int]:
     """How each word is cased. Clitics such as `n't` have no capital even in Title Case."""
     return [
-        (_LOWER if word.isalpha() else 0)
+        (LOWER if word.isalpha() else 0)
         if word.islower()
-        else (_UPPER if word.isupper() else _TITLE if word != word.lower() else 0)
+        else (UPPER if word.isupper() else TITLE if word != word.lower() else 0)
         for word in words
     ]
 
@@ -92,7 +92,7 @@ def uses(cases: Ints, bounds: Ints, recase: bool) -> Ints:
     starts, sizes = bounds[:-1], bounds[1:] - bounds[:-1]
     caseless = sizes >= _FEWEST_WORDS.take(np.bitwise_or.reduceat(cases, starts))
     found = (caseless * (CASELESS * recase)).repeat(sizes)
-    found[starts] += cases.take(starts) > _LOWER
+    found[starts] += cases.take(starts) > LOWER
     return found
 
 
@@ -111,5 +111,5 @@ def _plain(character: str) -> str:
 _PLAIN = Translation(_plain)
 # For each mixture of cases, how many words a sentence needs to be caseless.
 _FEWEST_WORDS = np.full(8, np.iinfo(np.intp).max)
-_FEWEST_WORDS[[_LOWER, _UPPER]] = 1
-_FEWEST_WORDS[[_TITLE, _TITLE | _UPPER]] = TITLE_WORDS
+_FEWEST_WORDS[[LOWER, UPPER]] = 1
+_FEWEST_WORDS[[TITLE, TITLE | UPPER]] = TITLE_WORDS
