@@ -18,8 +18,12 @@ from hmm_cli.training import supervised
 FOLDS = 10
 CANDIDATE_RATIO, MAX_CANDIDATES = 20_000, 12  # wider than usual, to grade the unlikely tags too
 POWER = 0.7  # a model of part of a corpus is surer than it should be
-NO_CANDIDATE = 1e-6  # the probability of a tag beyond even those
-UNSEEN_TAG = 0.01  # and of one that no other fold has, which is rare but need not be wrong
+MODESTY = (
+    0.003  # added to the given tag's probability for a new word, and less as it is better known
+)
+UNSEEN_TAG = (
+    0.01  # the probability of a tag that no other fold has, which is rare but need not be wrong
+)
 
 
 class Suspect(NamedTuple):
@@ -83,7 +87,8 @@ def _doubted(model: LexicalisedModel, part: Corpus) -> Iterator[Suspect]:
         ours, theirs = (
             sums(words, posteriors * (states == each[words])) for each in (chosen, given)
         )
-        theirs = np.where(given < 0, UNSEEN_TAG, theirs + NO_CANDIDATE)
+        seen = model.words.totals[looked_up(model.words.index, (s.words[i] for s, i in places))]
+        theirs = np.where(given < 0, UNSEEN_TAG, theirs + MODESTY / (1 + seen))
         for word in (
             (ours > theirs) & (chosen != given) & (given != model.states.boundary)
         ).nonzero()[0]:
