@@ -12,7 +12,7 @@ from hmm_cli.training.fit_spelling import fit_spelling, schedule_for
 
 # A coarse tag set does not split a word's odds so finely, and is as accurate with fewer candidates.
 COARSE_STATES, COARSE_SETTINGS = 20, Settings(candidate_ratio=150, max_candidates=6)
-JOINED_SETTINGS = Settings(backoff=8, state_backoff=8)  # joined states' counts are sparser
+JOINED_SETTINGS = Settings(backoff=12, state_backoff=12)  # joined states' counts are sparser
 
 
 def textbook(corpus: Corpus, rules: TokenRules, add_k: float, end: bool) -> TextbookModel:
