@@ -83,7 +83,7 @@ def fit(
         raise HmmError("there are no tagged words to train on")
     if not options.untagged:
         return model
-    text = Text(_read_untagged(model, options, progress, say))
+    text = Text.of(_read_untagged(model, options, progress, say))
     say(f"{(text.words.ids > 0).sum():,} untagged words")
     if isinstance(model, ClassroomModel):
         return baum_welch.baum_welch(model, text, options.iterations, say)

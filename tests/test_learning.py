@@ -83,6 +83,14 @@ def test_untagged_text_teaches_new_words_by_their_neighbours():
     )
 
 
+def test_untagged_text_has_its_spaced_words_joined_if_the_language_has_them():
+    text = [["ta", "sinh", "viên"], ["sinh", "viên", "ta"]] + [["ta"]] * 99
+    spaced, plain = (
+        train([[("ta", "P"), (word, "N")]], untagged=text).model for word in ("học sinh", "học")
+    )
+    assert (spaced.knows("sinh viên"), plain.knows("sinh viên")) == (True, False)
+
+
 CORRECTIONS = (
     "The/DET run/PROPN ended/VERB ./PUNCT\nWe/PRON love/VERB that/NOUN a/_ lot/NOUN zorbix/ADV\n"
 )

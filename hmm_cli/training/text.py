@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import count, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,18 +14,23 @@ from hmm_cli.model.states import BOUNDARY
 from hmm_cli.model.tally import Labels
 
 
-class Text:
+class Text(NamedTuple):
     """One stream of tokens, with a boundary token, number 0, around each sentence."""
 
-    def __init__(self, blocks: Iterable[Sentences]) -> None:
+    words: Labels
+
+    @classmethod
+    def of(cls, blocks: Iterable[Sentences]) -> "Text":
+        """From blocks of sentences."""
         numbers: dict[str, int] = defaultdict(count(1).__next__, {BOUNDARY: 0})
         streams = [np.zeros(1, np.intp)]
         for spellings, picks, bounds in blocks:
             own = np.fromiter(map(numbers.__getitem__, spellings), np.intp, len(spellings))
             streams.append(np.insert(own.take(picks), bounds[1:], 0))
-        self.words = Labels.of(list(numbers))[np.concatenate(streams)].compacted()
-        if len(self.words.names) < 2:
+        words = Labels.of(list(numbers))[np.concatenate(streams)].compacted()
+        if len(words.names) < 2:
             raise HmmError("there are no words in the untagged text")
+        return cls(words)
 
     def token_blocks(self, size: int = BLOCK_WORDS) -> Iterator[Ints]:
         """The stream in stretches, each with a boundary at both ends."""

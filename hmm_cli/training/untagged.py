@@ -22,11 +22,13 @@ from hmm_cli.model.tally import Labels, Tally
 from hmm_cli.training.counting import SHAPE_RARE, Limits, TokenStream, commonest_words, count, prune
 from hmm_cli.training.fit_spelling import fit_spelling, schedule_for
 from hmm_cli.training.neighbours import Neighbours
+from hmm_cli.training.phrases import with_phrases
 from hmm_cli.training.text import Text
 
 # Chosen on the dev sets of six treebanks.
-EPOCHS, DROPOUT = 10, 0.15  # so that spelling, which fits a few examples at once, leaves room
-ROUNDS = 2  # the second has the first's counts of what lies around each word
+EPOCHS, LARGE_EPOCHS = 20, 6
+DROPOUT = 0.25  # or spelling would explain a few examples before their neighbours could
+ROUNDS = 3  # each has the last one's counts of what lies around each word
 # A model of this many tagged words has more to lose than to gain from its own guesses about
 # anything but new words, since the text may be of another genre.
 LARGE_CORPUS, WELL_KNOWN = 15_000, 5
@@ -37,8 +39,8 @@ COUNTED_AT_ONCE = 1_000_000  # tokens, to bound memory
 class _InformedGuesser(StateGuesser):
     """The spelling guess, with a word's neighbours as further clues."""
 
-    def __init__(self, model: LexicalisedModel, neighbours: Neighbours) -> None:
-        schedule = schedule_for(model.states)._replace(epochs=EPOCHS, dropout=DROPOUT)
+    def __init__(self, model: LexicalisedModel, neighbours: Neighbours, epochs: int) -> None:
+        schedule = schedule_for(model.states)._replace(epochs=epochs, dropout=DROPOUT)
         weights, self._neighbour_weights = fit_spelling(
             model.words, model.states, neighbours, schedule
         )
@@ -54,10 +56,14 @@ def with_text(
 ) -> LexicalisedModel:
     """The model, with counts from its own tagging of a text."""
     progress("Finding each word's neighbours")
+    text = Text(with_phrases(text.words, model))
     lower = text.words.renamed(form(word).lower() for word in text.words.names)
-    guesser = _InformedGuesser(model, Neighbours(text.words, lower))
     counts = model.counts
-    if counts.states.counts.sum() >= LARGE_CORPUS:
+    is_large = counts.states.counts.sum() >= LARGE_CORPUS
+    guesser = _InformedGuesser(
+        model, Neighbours(text.words, lower), LARGE_EPOCHS if is_large else EPOCHS
+    )
+    if is_large:
         states = _tagged(LexicalisedModel(model.parameters, guesser), text, progress)
         words = counts.words + _new_words(model, text, states)
         return LexicalisedModel(model.parameters._replace(counts=replace(counts, words=words)))
