@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import repeat
 from unicodedata import normalize
 
 from hmm_cli.formats.blocks import BOM, Block
@@ -38,29 +39,29 @@ def layout_of(lines: Sequence[str], certain: bool = False) -> Layout | None:
 def parse(block: Block, layout: Layout) -> Rows:
     """Find the rows that hold words. Ranges and empty nodes do not."""
     rows, width, form = Rows(block, layout), layout.most, layout.word
-    number = layout.header.index("id") if "id" in layout.header else None
+    has_ids = "id" in layout.header
+    number = layout.header.index("id") if has_ids else 0
     add_cells, add_place = rows.cells.append, rows.places.append
-    for place, line in enumerate(rows.records):
-        cells = line.rstrip("\r").split("\t")
-        identifier = cells[number].lstrip(BOM) if number is not None and len(cells) == width else ""
-        if (
-            len(cells) == width
-            and cells[form]
-            and (identifier.isdecimal() or (number is None and line[:2] != "# "))
-        ):
-            if identifier == "1":
+    lines = rows.records
+    if "\r" in block.text or BOM in block.text:
+        lines = [line.rstrip("\r").lstrip(BOM) for line in lines]
+    for place, line in enumerate(lines):
+        cells = line.split("\t")
+        fits = len(cells) == width and cells[form]
+        if fits and (cells[number].isdecimal() if has_ids else line[:2] != "# "):
+            if cells[number] == "1" and has_ids:
                 rows.end_sentence(place)
             add_cells(cells)
             add_place(place)
-        elif not line.lstrip(BOM).strip():
+        elif not line.strip():
             rows.end_sentence(place + 1)
-        elif line.lstrip(BOM).startswith("#"):
+        elif line.startswith("#"):
             continue
         elif len(cells) != width:
             raise rows.error(
                 place, f"expected {width} columns separated by tabs, found {len(cells)}"
             )
-        elif not rows.skip_non_word(identifier, cells):
+        elif not rows.skip_non_word(cells[number], cells):
             raise rows.error(place, "expected a word's number and then the word")
     if "misc" in layout.header and not layout.to_tag:
         notes = rows.column(layout.header.index("misc"))
@@ -82,23 +83,39 @@ def rewrite(
         if column >= layout.most:
             _add_column(rows, name, values)
             continue
-        foreign = {
-            old for old in set(rows.column(column)) - {"_", ""} if not replaceable(name, old)
-        }
-        for place, cells, value in zip(rows.places, rows.cells, values, strict=True):
-            if name == CONFIDENCE and column == misc:
-                cells[column] = _with_note(cells[column], "Confidence", value)
-            elif keep and cells[column] not in ("_", ""):
-                continue
-            elif cells[column] not in foreign:
-                cells[column] = value
-            elif misc is not None:
-                cells[misc] = _with_note(cells[misc], f"Hmm{name.title()}", value.replace("|", ","))
-            else:
-                raise rows.error(place, f"column {column + 1} holds a tag that would be lost")
+        if name == CONFIDENCE and column == misc:
+            values = list(map(_with_note, rows.column(column), repeat("Confidence"), values))
+        elif held := set(rows.column(column)) - {"_", ""}:
+            kept = {
+                old for old in held if (keep and name != CONFIDENCE) or not replaceable(name, old)
+            }
+            values = (
+                _around(rows, column, values, kept, "" if keep else f"Hmm{name.title()}")
+                if kept
+                else values
+            )
+        for cells, value in zip(rows.cells, values, strict=True):
+            cells[column] = value
+    has_returns = "\r" in rows.block.text
     for place, text in zip(rows.places, map("\t".join, rows.cells), strict=True):
-        records[place] = text + "\r" if records[place][-1] == "\r" else text
+        records[place] = text + "\r" if has_returns and records[place][-1] == "\r" else text
     return rows.block.rewritten(records)
+
+
+def _around(rows: Rows, column: int, values: Sequence[str], kept: set[str], key: str) -> list[str]:
+    """New values, except where an old one is kept. Then the new goes in MISC under any `key`."""
+    merged, header = list(values), rows.layout.header
+    for row, cells in enumerate(rows.cells):
+        if cells[column] in kept:
+            if key and "misc" not in header:
+                raise rows.error(
+                    rows.places[row], f"column {column + 1} holds a tag that would be lost"
+                )
+            if key:
+                misc = header.index("misc")
+                cells[misc] = _with_note(cells[misc], key, values[row].replace("|", ","))
+            merged[row] = cells[column]
+    return merged
 
 
 def _add_column(rows: Rows, name: str, values: Sequence[str]) -> None:

@@ -1,6 +1,8 @@
 """What decoding says of each word of a block, as named columns. No reader of them needs a model."""
 
 from collections.abc import Mapping
+from itertools import compress, count, repeat
+from operator import not_
 from typing import NamedTuple
 
 import numpy as np
@@ -52,7 +54,7 @@ class Annotator:
         self.cache, states = cache, cache.model.states
         self.tagset = states.tagset(tagset)
         self.tagsets = {k: tags for k, tags in states.tagsets.items() if tagset in (None, k)}
-        self._lemmas: dict[tuple[str, int], str] = {}
+        self._lemmas: list[dict[str, str]] = [{} for _ in states.names]  # by state, then word
 
     def check(self, wanted: Wanted) -> None:
         """Refuse what the model cannot give."""
@@ -109,16 +111,15 @@ class Annotator:
             twins = np.where((uses | uses.take(twins)) & FIRST, places, twins)
         is_own = twins == places
         (own,) = is_own.nonzero()
-        pairs = list(zip(sentences.words(own), states.take(own).tolist(), strict=True))
-        if len(self._lemmas) > CACHED_LEMMAS:
-            self._lemmas = {}
-        cached = self._lemmas.get
-        lemmas = [cached(pair) or self._lemma(pair) for pair in pairs]
-        for i, (word, state) in enumerate(pairs if lexicon.lemmas else ()):
-            lemmas[i] = lexicon.lemmas.get((lexicon.spelling(word, uses[own[i]]), state), lemmas[i])
+        words, chosen = sentences.words(own), states.take(own).tolist()
+        if sum(map(len, self._lemmas)) > CACHED_LEMMAS:
+            self._lemmas = [{} for _ in self._lemmas]
+        caches, lemmatiser = self._lemmas, self.cache.model.lemmatiser
+        assert lemmatiser
+        lemmas = list(map(dict.get, map(caches.__getitem__, chosen), words, repeat("")))
+        for i in list(compress(count(), map(not_, lemmas))):
+            lemmas[i] = caches[chosen[i]][words[i]] = lemmatiser.lemma(words[i], chosen[i])
+        for i, word in enumerate(words if lexicon.lemmas else ()):
+            listed = lexicon.spelling(word, uses[own[i]]), chosen[i]
+            lemmas[i] = lexicon.lemmas.get(listed, lemmas[i])
         return Labels(lemmas, is_own.cumsum().take(twins) - 1)
-
-    def _lemma(self, pair: tuple[str, int]) -> str:
-        lemmatiser = self.cache.model.lemmatiser
-        lemma = self._lemmas[pair] = lemmatiser.lemma(*pair) if lemmatiser else pair[0]
-        return lemma

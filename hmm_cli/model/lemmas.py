@@ -73,20 +73,25 @@ class _Ending:
             swap: (votes[swap] + BACKOFF * prior.get(swap, 0)) / (len(words) + BACKOFF)
             for swap in prior | votes
         }
-        self.shares = dict(sorted(shares.items(), key=lambda item: -item[1])[:ENDINGS_TRIED])
+        ranked = sorted(shares.items(), key=lambda item: -item[1])
+        self.shares = dict(ranked[:ENDINGS_TRIED])
         self._settled = len(votes) < 2 and len(words) > BACKOFF
         self._longer: dict[str, _Ending] = {}
 
     def nearest(self, word: str) -> "_Ending":
         """The longest ending that a lower-cased word shares with any of these words."""
-        if self._settled or self._size >= min(len(word), LONGEST_ENDING):
-            return self
-        letter = word[-self._size - 1]
-        if letter not in self._longer:
-            if not (words := self._by_letter.get(letter)):
-                return self
-            self._longer[letter] = _Ending(words, self._size + 1, self.shares)
-        return self._longer[letter].nearest(word)
+        ending = self
+        for letter in word[: -LONGEST_ENDING - 1 : -1]:
+            if not (longer := ending._longer.get(letter) or ending._extended(letter)):
+                break
+            ending = longer
+        return ending
+
+    def _extended(self, letter: str) -> "_Ending | None":
+        if self._settled or not (words := self._by_letter.get(letter)):
+            return None
+        self._longer[letter] = _Ending(words, self._size + 1, self.shares)
+        return self._longer[letter]
 
     @cached_property
     def _by_letter(self) -> dict[str, list[tuple[str, Swap]]]:
@@ -112,7 +117,10 @@ class _Group:
         return {_made(word, *_fields(rule)) for word, rule in self.rules.items()}
 
     def look_up(self, word: str) -> str:
-        for spelling in (word, word.capitalize() if word.isupper() else word, word.lower()):
+        others = (
+            () if word.islower() else (word.capitalize() if word.isupper() else word, word.lower())
+        )
+        for spelling in (word, *others):
             if rule := self.rules.get(spelling):
                 return _made(spelling, *_fields(rule)) or spelling
         return ""
