@@ -92,9 +92,10 @@ class Joiner:
         if not part:
             return
         output = output_format(self._asked, reading)
+        written = reading.form if output == OWN else output
         if file != self._file:
             self._file, self._sentences, self._opening = file, 0, self._opening + self._gap
-            if self._merged and CONLLU in (output, output == OWN and reading.form):
+            if self._merged and written == CONLLU:
                 part = conllu.new_document(part.decode(), source).encode(errors="backslashreplace")
         if output == "csv":
             part, self._sentences = spreadsheet.numbered(part, self._sentences)

@@ -13,12 +13,12 @@ from hmm_cli.model.cache import CandidateCache
 from hmm_cli.model.corpus import Corpus, TaggedSentence
 from hmm_cli.model.decoded import lattice_of
 from hmm_cli.model.forms import form
-from hmm_cli.model.lexicalised import LexicalisedModel
+from hmm_cli.model.lexicalised import LexicalisedModel, Parameters
 from hmm_cli.model.sentence_clues import WEIGHT_UNIT, SentenceClues, SentenceWeights
 from hmm_cli.model.sentences import Sentences, in_blocks
 from hmm_cli.model.states import States
 from hmm_cli.training import supervised
-from hmm_cli.training.counting import Limits
+from hmm_cli.training.counting import Limits, TokenStream, count
 
 # Chosen on the dev sets of six treebanks.
 FOLDS, EPOCHS, BATCH_WORDS = 5, 2, 1000
@@ -52,9 +52,9 @@ class Fitter:
         self._weights, self._squares = np.zeros(size), np.full(size, CAUTION)
         self._shuffler = np.random.RandomState(0)
 
-    def fold(self, model: LexicalisedModel, sentences: list[TaggedSentence]) -> Fold:
+    def fold(self, parameters: Parameters, sentences: list[TaggedSentence]) -> Fold:
         """Pair sentences with a model of the same states that was counted without them."""
-        model = LexicalisedModel(model.parameters._replace(sentence=self._blank))
+        model = LexicalisedModel(parameters._replace(sentence=self._blank))
         return Fold(CandidateCache(model), sentences)
 
     def epoch(self, folds: Sequence[Fold]) -> None:
@@ -80,13 +80,13 @@ class Fitter:
         assert cells.traits is not None
         lattice = lattice_of(cache.model, cells.widths, cells.candidates)
         (words,) = (cells.widths[cells.word_tokens] > 1).nonzero()
+        if not len(words):
+            return
         tokens = cells.word_tokens[words]
         clued, owners = ranges(lattice.first_cell[tokens], cells.widths[tokens])
         states = cells.candidates.state[clued]
         slots = self._clues.slots(cells.traits, sentences.bounds, words).take(owners, axis=1)
-        places = self._clues.places(slots, states).reshape(-1, len(clued) or 1) % len(self._weights)
-        if not len(clued):
-            return
+        places = self._clues.places(slots, states).reshape(-1, len(clued)) % len(self._weights)
         cells.candidates.log_emission[clued] += self._weights.take(places).sum(axis=0)
 
         tags = chain.from_iterable(sentence.tags for sentence in batch)
@@ -118,9 +118,9 @@ def held_out(
         progress(f"Counting without fold {fold + 1} of {FOLDS}")
         part, rest = corpus.split(numbers, fold)
         sentences = [sentence._replace(lemmas=()) for sentence in rest.sentences] + stand_ins
-        counted = supervised.lexicalised(Corpus(sentences, rest.tagsets), limits=limits)
-        counted = LexicalisedModel(counted.parameters._replace(settings=model.settings))
-        folds.append(fitter.fold(counted, part.sentences))
+        counts = count(TokenStream.of(sentences))
+        parameters = supervised.fitted(counts, model.rules, rest.tagsets, limits)
+        folds.append(fitter.fold(parameters._replace(settings=model.settings), part.sentences))
     return folds
 
 
