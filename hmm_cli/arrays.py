@@ -30,9 +30,21 @@ def ranges(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
 
 def scatter(keys: NDArray[np.integer], bits: int) -> Ints:
     """Hash 64-bit keys to slots of a table. Multiplying stirs every bit into the top ones."""
-    stirred = keys.view(np.uint64) * _GOLDEN
+    stirred = _as_keys(keys) * _GOLDEN
     stirred >>= np.uint64(64 - bits)
-    return stirred.view(np.intp)
+    return stirred.view(np.int64).astype(np.intp, copy=False)
+
+
+def paired(high: Ints, low: Ints, bits: int = 32) -> NDArray[np.int64]:
+    """Two numbers as one, which sorts by the first. It is 64 bits wide on every platform."""
+    keys: NDArray[np.int64] = np.left_shift(high, bits, dtype=np.int64)
+    keys += low
+    return keys
+
+
+def _as_keys(numbers: NDArray[np.integer]) -> Keys:
+    """Whole numbers as unsigned 64-bit ones, without a copy if they are that wide already."""
+    return numbers.view(np.uint64) if numbers.itemsize == 8 else numbers.astype(np.uint64)
 
 
 def sums(groups: Ints, values: Floats | Ints | Bools, size: int = 0) -> Floats:
@@ -68,7 +80,7 @@ class KeyTable:
     """A fixed set of 64-bit keys, numbered from 1, in which many keys are looked up at once."""
 
     def __init__(self, keys: NDArray[np.integer]) -> None:
-        self._keys = np.concatenate((np.zeros(1, np.uint64), keys.view(np.uint64)))
+        self._keys = np.concatenate((np.zeros(1, np.uint64), _as_keys(keys)))
         self._bits = (4 * len(keys) + 1).bit_length()  # most absent keys meet an empty slot
         slots, numbers = scatter(keys, self._bits), np.arange(1, len(keys) + 1, dtype=np.int32)
         self._holder = np.zeros(1 << self._bits, np.int32)
@@ -86,7 +98,7 @@ class KeyTable:
         slots = scatter(keys, self._bits)
         (places,) = self._is_taken.take(slots).nonzero()
         numbers = self._holder.take(slots.take(places)).astype(np.intp)
-        sought = keys.view(np.uint64).take(places)
+        sought = _as_keys(keys).take(places)
         found = self._keys.take(numbers) == sought
         (again,) = (self._is_shared.take(numbers) > found).nonzero()
         if len(again):

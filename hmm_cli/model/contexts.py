@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hmm_cli.arrays import Floats, Ints, KeyTable, looked_up, sums
+from hmm_cli.arrays import Floats, Ints, KeyTable, looked_up, paired, sums
 from hmm_cli.figures import number
 from hmm_cli.model.counts import Counts
 from hmm_cli.model.letters import as_number, as_text
@@ -128,7 +128,7 @@ class Contexts:
 
     def add_pair_boosts(self, log_emission: Floats, left: Ints, right: Ints) -> None:
         """Boost each arc whose two contexts were seen together."""
-        arcs, pairs = self._pairs.find((left << 32) + right)
+        arcs, pairs = self._pairs.find(paired(left, right))
         np.add.at(log_emission, arcs, self._log_boosts.take(pairs))
 
     def transition_working(self, left: int, state: int) -> str:
@@ -140,7 +140,7 @@ class Contexts:
         """The arithmetic behind an entry of `log_previous`, and behind any pair boost."""
         row, previous = right // self.width, self._row_states[left // self.width]
         factors = [self._before.working(row, previous, relative=True)] * (row >= self.width)
-        if pair := self._pairs.numbers(np.array([(left << 32) + right]))[0]:
+        if pair := self._pairs.numbers(paired(np.array([left]), np.array([right])))[0]:
             seen, expected = self._seen[pair - 1], number(self._expected[pair - 1])
             prior = number(self._pair_prior)
             factors.append(f"({seen} + {prior}) / ({expected} + {prior})")
@@ -165,7 +165,7 @@ class Contexts:
         self._expected = leaving / np.maximum(self.transitions[first, second], 1) * arriving
         boosts = (self._seen + self._pair_prior) / (self._expected + self._pair_prior)
         self._log_boosts = np.log(np.append(1, boosts), dtype=np.float32)
-        self._pairs = KeyTable((left * self.width << 32) + right * self.width)
+        self._pairs = KeyTable(paired(left * self.width, right * self.width))
 
 
 def _pools(key: str) -> bool:

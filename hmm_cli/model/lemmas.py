@@ -9,6 +9,7 @@ from functools import cache, cached_property
 from itertools import takewhile
 from operator import eq
 
+from hmm_cli.arrays import paired
 from hmm_cli.model.forms import form, normalise, word_class
 from hmm_cli.model.states import States
 from hmm_cli.model.tally import Tally
@@ -178,7 +179,7 @@ class Lemmatiser:
         """For each state, each word's commonest rule."""
         words, states, rules = self._tally.columns
         numbers = states.numbered(self._states.index)
-        order = (numbers << 40 | self._tally.counts).argsort(kind="stable")  # the last one stays
+        order = paired(numbers, self._tally.counts, 40).argsort(kind="stable")  # the last one stays
         ends = numbers[order].searchsorted(range(self._states.boundary + 1)).tolist()
         spelt, ruled = words[order].tolist(), rules[order].tolist()
         own = (slice(*ends[state : state + 2]) for state in range(self._states.boundary))

@@ -6,7 +6,7 @@ from unicodedata import category
 
 import numpy as np
 
-from hmm_cli.arrays import Ints, Keys
+from hmm_cli.arrays import Ints, Keys, paired
 
 CODE_BITS = 21  # in a Unicode code point
 _BASE = 0xD6E8FEB86659FD93  # odd, so that it can be divided by; model files depend on its value
@@ -26,7 +26,7 @@ class Letters:
         self.ends = sizes.cumsum()
         self.starts = self.ends - sizes
         powers, self._shifts = _BASES.repeat(len(codes) + 1, axis=1).cumprod(axis=1)
-        powers[1:] = powers[:-1] * codes.view(np.uint64)
+        powers[1:] = powers[:-1] * codes.astype(np.uint64)
         self._totals = powers.cumsum()
 
     @classmethod
@@ -63,7 +63,7 @@ class Shapes(NamedTuple):
         is_new[starts] = True
         shapes = Letters(kinds.compress(is_new), np.add.reduceat(is_new, starts, dtype=np.intp))
         second = shapes.codes.take(shapes.starts + 1, mode="clip") * (shapes.sizes > 1)
-        openings = kinds.take(starts) << CODE_BITS | second
+        openings = paired(kinds.take(starts), second, CODE_BITS)
         return cls(shapes, openings, _CATEGORIES.of(codes.take(starts)))
 
 

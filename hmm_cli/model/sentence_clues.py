@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmm_cli.arrays import Floats, Ints, looked_up, ranges, scatter
+from hmm_cli.arrays import Floats, Ints, looked_up, paired, ranges, scatter
 from hmm_cli.model.spelling import weightiest
 from hmm_cli.model.states import States
 
@@ -49,7 +49,7 @@ CLUES = (
 _READINGS = sorted({reading for clue in CLUES for reading in clue})
 _TRAIT, _OFFSET = np.array(_READINGS).T[:, :, None]
 _FIRST, _SECOND = ([_READINGS.index(clue[side]) for clue in CLUES] for side in (0, 1))
-_NUMBER = np.arange(len(CLUES))[:, None] << 40
+_NUMBER = np.arange(len(CLUES), dtype=np.int64)[:, None] << 40
 
 
 class SentenceWeights(NamedTuple):
@@ -88,9 +88,7 @@ class SentenceClues:
     def slots(self, traits: Ints, bounds: Ints, words: Ints) -> Ints:
         """The (clues, words) slots of some of the words of whole sentences."""
         readings = self._readings(traits, bounds, words)
-        keys: Ints = readings.take(_FIRST, axis=0)
-        keys <<= 20
-        keys += readings.take(_SECOND, axis=0)
+        keys = paired(readings.take(_FIRST, axis=0), readings.take(_SECOND, axis=0), 20)
         keys += _NUMBER
         return scatter(keys, self._bits)
 

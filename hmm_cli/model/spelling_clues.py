@@ -17,7 +17,7 @@ from hmm_cli.model.letters import CODE_BITS, Letters, Shapes, as_text
 
 LONG = 6  # words of this many letters or more count as equally long
 _BATCH = 2000  # words hashed at once at the start, so that the same memory serves each batch
-_END = 1 << 40  # as a place in a word: past any word's last letter
+_END = 1 << 30  # as a place in a word: past any word's last letter
 
 
 class Piece(NamedTuple):

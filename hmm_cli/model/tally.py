@@ -57,15 +57,17 @@ class Tally:
     def of(cls, *columns: Labels, weights: Ints | None = None) -> "Tally":
         """Count the rows of parallel columns. The result is sorted, and has each row once."""
         compact = [column.compacted() for column in columns]
-        sizes = [max(len(column.names), 1) for column in compact]
-        keys = np.ravel_multi_index([column.ids for column in compact], sizes)
+        keys = _row_keys(compact)
         if weights is None:
             keys, counts = np.unique(keys, return_counts=True)
         else:
             keys, rows = np.unique(keys, return_inverse=True)
             counts = sums(rows, weights).astype(np.intp)
-        ids = np.unravel_index(keys, sizes)
-        return cls([Labels(c.names, i) for c, i in zip(compact, ids, strict=True)], counts)
+        counted: list[Labels] = []
+        for column in reversed(compact):
+            keys, ids = np.divmod(keys, max(len(column.names), 1))
+            counted.insert(0, Labels(column.names, ids.astype(np.intp, copy=False)))
+        return cls(counted, counts)
 
     @classmethod
     def empty(cls, width: int) -> "Tally":
@@ -97,8 +99,7 @@ class Tally:
     def shared_with(self, other: "Tally", width: int) -> Bools:
         """Which rows start with the same `width` names as some row of another tally."""
         columns = [a + b for a, b in zip(self.columns[:width], other.columns, strict=False)]
-        sizes = [max(len(column.names), 1) for column in columns]
-        keys = np.ravel_multi_index([column.ids for column in columns], sizes)
+        keys = _row_keys(columns)
         return np.isin(keys[: len(self)], keys[len(self) :])
 
     def totals(self) -> Floats:
@@ -118,3 +119,12 @@ class Tally:
                 branch = branch.setdefault(name, {})
             branch[leaf] = count
         return nested
+
+
+def _row_keys(columns: Sequence[Labels]) -> Ints:
+    """A 64-bit number for each row, with a digit for each column, so that it sorts as rows do."""
+    keys = np.zeros(len(columns[0].ids), np.int64)
+    for column in columns:
+        keys *= len(column.names)
+        keys += column.ids
+    return keys
