@@ -51,7 +51,7 @@ def test_an_unseen_word_favours_no_tag_in_the_textbook_model():
 
 def test_the_textbook_model_invents_no_path():
     tagger = train([[("the", "DET"), ("dog", "NOUN")]], textbook=True)
-    with pytest.raises(HmmError, match=r"'the' \(word 2\).*--add-k"):
+    with pytest.raises(HmmError, match=r"'the' \(word 2\).*`add_k`"):
         tagger.tag(["the", "the"])
 
 

@@ -163,6 +163,7 @@ class TextbookModel(ClassroomModel):
         possible = np.ones_like(self._steps)
         possible[:-1, -1], possible[-1, -1] = end, 0  # no sentence is empty
         self._steps *= possible
+        self._possible = possible
         self._outcomes, self._departures = possible.sum(axis=1), self._steps.sum(axis=1)
         totals, outcomes = self._departures[:, None], self._outcomes[:, None]
         super().__init__(states, rules, self._divide(self._steps, totals, outcomes) * possible)
@@ -196,6 +197,11 @@ class TextbookModel(ClassroomModel):
         ] = 1
         return emissions
 
+    def smoothed_counts(self, words: Sequence[str]) -> tuple[Floats, Floats]:
+        """The counts with `add_k` added: (previous state, state) and then (words, states)."""
+        counts = self._words.matrix(looked_up(self._words.index, map(normalise, words)))
+        return self._steps + self.add_k * self._possible, counts + self.add_k
+
     def transition_table(self) -> Probabilities:
         def working(row: int, column: int) -> str:
             return self._division(
@@ -223,7 +229,7 @@ class TextbookModel(ClassroomModel):
         return f"the corpus has this word only as {counts_in_words(self.entry(word.text))}"
 
     def advice_on_zeros(self) -> str:
-        return ". The corpus never had that: train with --add-k, or without --textbook"
+        return ". The corpus never had that: train with `add_k`, or without `textbook`"
 
     def _counted(self, word: Word) -> bool:
         entry = self.entry(word.text)

@@ -9,7 +9,9 @@ import numpy as np
 from hmm_cli.arrays import Floats, Ints, log, ranges, sums
 from hmm_cli.decode.forward_backward import ForwardBackward
 from hmm_cli.decode.lattice import Lattice
-from hmm_cli.model.classroom import ClassroomModel, HandWrittenModel, tables_of
+from hmm_cli.errors import listed, quote
+from hmm_cli.model.classroom import ClassroomModel, HandWrittenModel, TextbookModel, tables_of
+from hmm_cli.model.forms import normalise
 from hmm_cli.model.schema import TRAINED_BY
 from hmm_cli.training.text import Text
 
@@ -28,8 +30,24 @@ class _Block(NamedTuple):
 def baum_welch(
     model: ClassroomModel, text: Text, iterations: int | None, report: Callable[[str], None]
 ) -> HandWrittenModel:
-    """Re-estimate a model under which every sentence of the text has a path."""
-    states, words = model.states, text.words.names[1:]
+    """Re-estimate a model under which every sentence of the text has a path.
+
+    A textbook model's own counts are added to the expected ones at every iteration, so that it
+    keeps what its corpus showed. A hand-written model has only the text to go by.
+    """
+    states = model.states
+    forms = text.words.renamed(map(normalise, text.words.names))
+    text = Text(forms) if isinstance(model, TextbookModel) else text
+    in_text = set(map(normalise, text.words.names))
+    absent = [word for word in model.vocabulary() if normalise(word) not in in_text]
+    words = list(text.words.names[1:])
+    if isinstance(model, TextbookModel):
+        words += absent
+    elif absent:
+        report(
+            f"The text never has {listed(map(quote, absent))}, so the new tables give "
+            f"{'it' if len(absent) == 1 else 'them'} a probability of 0."
+        )
     transitions = model.transitions.copy()
     emissions: Floats = np.zeros((len(words) + 1, states.boundary + 1))  # the boundary emits word 0
     emissions[0, -1], emissions[1:, :-1] = 1, model.emissions(words, {})
@@ -40,10 +58,15 @@ def baum_welch(
         cells, _ = ranges((widths.cumsum() - widths)[tokens], widths[tokens])
         blocks.append(_Block(widths[tokens], owners[cells], live[cells]))
 
+    counted_steps, counted_emissions = np.zeros_like(transitions), np.zeros_like(emissions)
+    if isinstance(model, TextbookModel):
+        counted_steps, counted_emissions[1:, :-1] = model.smoothed_counts(words)
     previous = -np.inf
     for iteration in count(1):
         log_likelihood, steps, emitted = _expected(blocks, transitions, emissions)
         report(f"Iteration {iteration}: log-likelihood {log_likelihood:.4f}")
+        steps += counted_steps
+        emitted += counted_emissions
         outcomes = slice(None if model.has_end else -1)
         transitions[:, outcomes] = _divided(steps[:, outcomes], transitions[:, outcomes])
         emissions = _divided(emitted.T, emissions.T).T
