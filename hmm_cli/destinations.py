@@ -1,91 +1,34 @@
-"""Where `tag`'s output goes, without harm to any file that it reads."""
+"""Takes `tag`'s results in order, and writes them to standard output, a file or a folder."""
 
 import os
-import stat
-import sys
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Callable
+from contextlib import ExitStack
 
 from hmm_cli.errors import HmmError
-from hmm_cli.formats.blocks import STDIN, source_name
-from hmm_cli.formats.folders import find_files
-from hmm_cli.formats.outputs import EXTENSIONS, Joiner
+from hmm_cli.formats.outputs import Joiner
 from hmm_cli.pipeline import Pipeline, Result
-from hmm_cli.saving import replacing
-
-Send = Callable[[bytes], object]
-
-
-class Plan:
-    """The files to read, and whether they go to standard output, to one file or to a folder."""
-
-    def __init__(self, paths: Sequence[str], output: str | None, also_read: Iterable[str]) -> None:
-        self.output = None if output == STDIN else output
-        folders = [path for path in paths if path != STDIN and os.path.isdir(path)]
-        self.to_folder = bool(self.output and _names_folder(self.output, bool(folders)))
-        own = _identity(self.output) if self.output else _redirected(sys.stdout)
-        # A file that the shell has just made for the output is no input. One with text in it is.
-        is_fresh = own and (self.output or not os.fstat(sys.stdout.fileno()).st_size)
-        found = find_files(paths, lambda path: bool(is_fresh) and _identity(path) == own)
-        self.files, self.notes = found
-        self.merged = not self.to_folder and (bool(folders) or len(self.files) > 1)
-
-        self._inputs = (
-            {_identity(file.path): file.path for file in self.files}
-            if own or self.to_folder
-            else {}
-        )
-        self._inputs.pop(None, None)
-        self.in_place = own in self._inputs
-        if own and own in map(_identity, also_read):
-            raise HmmError("the output would overwrite the model or the lexicon")
-        if self.in_place and not self.output:
-            raise HmmError(
-                f"the output is redirected onto the input {source_name(self._inputs[own])}, which "
-                "> empties and >> would grow for ever. Use -o, which is safe in place"
-            )
-        if self.to_folder and own and own in map(_identity, folders):
-            raise HmmError(f"{self.output} is the folder being read: give -o another folder")
-
-    def targets(self, output_format: str | None) -> list[str]:
-        """Each file's place in the output folder."""
-        if any(file.path == STDIN for file in self.files):
-            raise HmmError("standard input has no name to write under: give -o a file")
-        extension = EXTENSIONS.get(output_format or "")
-        plain = [f.name[:-3] if f.name.lower().endswith(".gz") else f.name for f in self.files]
-        names = [os.path.splitext(name)[0] + extension if extension else name for name in plain]
-        uses = Counter(names)
-        names = [
-            n if uses[n] == 1 else p + (extension or "") for n, p in zip(names, plain, strict=True)
-        ]
-        targets = [os.path.join(self.output or "", name) for name in names]
-        for target, times in Counter(targets).items():
-            if times > 1:
-                raise HmmError(f"two inputs would both be written to {target}")
-            if _identity(target) in self._inputs:
-                raise HmmError(
-                    f"{target} is an input, and would be overwritten: give -o another folder"
-                )
-        return targets
+from hmm_cli.plan import Identity, Plan, identity
+from hmm_cli.saving import Write, check_writable
 
 
 class Destination:
-    """Takes results in order. A bad file is reported, and the rest are done."""
+    """Writes every input's results to one place. A bad file is reported, and the rest are done."""
 
-    def __init__(
-        self, plan: Plan, join: Callable[[Send], Joiner], report: Callable[[HmmError], None]
-    ) -> None:
-        self._plan, self._join, self._report = plan, join, report
-        self.drafts = ExitStack()  # any file being written, which an error leaves as it was
+    def __init__(self, plan: Plan, pipeline: Pipeline, report: Callable[[str], None]) -> None:
+        self._plan = plan
+        self._pipeline = pipeline
+        self._report = report
         self._joiner: Joiner | None = None
-        self.failed: set[int] = set()
+        self._lines_kept: dict[int, int] = {}  # for each file, the last line that was written
+        self.drafts = ExitStack()  # any file being written, which an error leaves as it was
+        self.failed: set[int] = set()  # the numbers of the bad files
 
-    def start(self, send: Send) -> None:
-        """Begin the output. `send` writes to standard output."""
+    def start(self, standard_output: Write) -> None:
+        """Begin the output."""
         if self._plan.output:
-            send = self.drafts.enter_context(replacing(self._plan.output)).write
-        self._joiner = self._join(send)
+            self._open(self._plan.output)
+        else:
+            self._joiner = self._new_joiner(standard_output)
 
     def take(self, results: list[Result]) -> None:
         """Write what was made of some blocks."""
@@ -95,9 +38,7 @@ class Destination:
             if result.error:
                 self._fail(result.file, result.error)
             else:
-                self._joiner_for(result).add(
-                    result.file, result.source, result.reading, result.part
-                )
+                self._write(result)
 
     def finish(self) -> None:
         """Put any file in its place."""
@@ -108,47 +49,72 @@ class Destination:
 
     def abandon(self) -> None:
         """Leave any file as it was."""
-        self._joiner, error = None, HmmError()
-        self.drafts.__exit__(HmmError, error, None)
+        self._joiner = None
+        self.drafts.__exit__(HmmError, HmmError(), None)
 
-    def _joiner_for(self, result: Result) -> Joiner:
+    def _open(self, path: str) -> None:
+        self._joiner = self._new_joiner(self.drafts.enter_context(self._plan.writing(path)))
+
+    def _new_joiner(self, write: Write) -> Joiner:
+        options = self._pipeline.options
+        expected = options.output or options.named_output
+        return Joiner(write, expected, self._pipeline.wanted(expected), self._plan.merged)
+
+    def _write(self, result: Result) -> None:
         assert self._joiner
-        return self._joiner
+        self._joiner.add(result.file, result.source, result.reading, result.output, result.part)
+        self._lines_kept[result.file] = result.last_line
 
     def _fail(self, file: int, error: HmmError) -> None:
         if len(self._plan.files) == 1 or self._plan.in_place:
             raise error
         self.failed.add(file)
-        self._report(error)
+        if lines := self._lines_kept.get(file):
+            self._report(f"{error}. The output includes this file as far as line {lines:,}")
+        else:
+            self._report(str(error))
 
 
 class FolderDestination(Destination):
-    """Writes a file for each input."""
+    """Writes a file for each input. Nothing is kept of an input that turns out to be bad."""
 
-    def __init__(
-        self,
-        plan: Plan,
-        join: Callable[[Send], Joiner],
-        report: Callable[[HmmError], None],
-        output_format: str | None,
-    ) -> None:
-        super().__init__(plan, join, report)
-        self._targets, self._current = plan.targets(output_format), 0
+    def __init__(self, plan: Plan, pipeline: Pipeline, report: Callable[[str], None]) -> None:
+        super().__init__(plan, pipeline, report)
+        self._targets = plan.targets(pipeline.options.output)
+        self._current = 0  # the number of the input whose file is open
+        self._written: dict[Identity | None, str] = {}
 
-    def start(self, send: Send) -> None:
+    def start(self, standard_output: Write) -> None:
+        for target in self._targets:
+            check_writable(target)
         for folder in sorted(set(map(os.path.dirname, self._targets))):
             os.makedirs(folder, exist_ok=True)
 
-    def _joiner_for(self, result: Result) -> Joiner:
-        if result.file != self._current or not self._joiner:
-            self.finish()
-            file = self.drafts.enter_context(replacing(self._targets[result.file - 1]))
-            self._current, self._joiner = result.file, self._join(file.write)
-        return self._joiner
+    def _write(self, result: Result) -> None:
+        if result.file != self._current:
+            self._move_to(result.file)
+        super()._write(result)
+
+    def _move_to(self, file: int) -> None:
+        """Finish the file that is open, and open that of another input."""
+        self.finish()
+        if self._current and self._current not in self.failed:
+            finished = self._targets[self._current - 1]
+            self._written[identity(finished)] = finished
+        self._current = file
+        target = self._targets[file - 1]
+        # Only the file system knows whether it takes `A.csv` and `a.csv` for one name.
+        if earlier := self._written.get(identity(target)):
+            raise HmmError(
+                f"{earlier} and {target} are the same file here, so two inputs would both be "
+                "written to it: rename one of them"
+            )
+        self._open(target)
 
     def _fail(self, file: int, error: HmmError) -> None:
         if file == self._current:
             self.abandon()
+            self._lines_kept.pop(file, None)
         super()._fail(file, error)
 
 
@@ -156,57 +122,23 @@ def run(
     pipeline: Pipeline,
     plan: Plan,
     jobs: int | None,
-    send: Send,
+    standard_output: Write,
     say: Callable[[str], None],
     progress: Callable[[str, int], None],
 ) -> bool:
-    """Tag a plan's files. `send` writes to standard output. Returns whether all were good."""
-    output = pipeline.options.output
-
-    def join(send: Send) -> Joiner:
-        return Joiner(send, output, pipeline.wanted(output), plan.merged)
-
-    def report(error: HmmError) -> None:
-        say(f"hmm: {error}")
+    """Tag a plan's files, and return whether all of them were good."""
 
     def take(results: list[Result]) -> None:
         destination.take(results)
         if results:
             progress("Tagging", results[-1].file)
 
-    destination = (
-        FolderDestination(plan, join, report, output)
-        if plan.to_folder
-        else Destination(plan, join, report)
-    )
+    kind = FolderDestination if plan.to_folder else Destination
+    destination = kind(plan, pipeline, lambda problem: say(f"hmm: {problem}"))
     with destination.drafts:
-        destination.start(send)
+        destination.start(standard_output)
         pipeline.stream(pipeline.tasks(plan.files, say), take, jobs)
         if len(destination.failed) == len(plan.files):
             destination.abandon()
         destination.finish()
     return not destination.failed
-
-
-def _names_folder(output: str, from_folders: bool) -> bool:
-    if os.path.exists(output):
-        return os.path.isdir(output)
-    return output.endswith(("/", os.sep)) or (from_folders and not os.path.splitext(output)[1])
-
-
-def _identity(path: str) -> tuple[int, int] | None:
-    """What two names of one file have in common."""
-    if path == STDIN:
-        return _redirected(sys.stdin)
-    with suppress(OSError):
-        status = os.stat(path)
-        return status.st_dev, status.st_ino
-    return None
-
-
-def _redirected(stream: object) -> tuple[int, int] | None:
-    with suppress(OSError, AttributeError, ValueError):
-        status = os.fstat(stream.fileno())  # type: ignore[attr-defined]
-        if stat.S_ISREG(status.st_mode):
-            return status.st_dev, status.st_ino
-    return None

@@ -170,7 +170,7 @@ def evaluate(cache: CandidateCache, gold: Corpus, joined: bool = True) -> dict[s
         raise HmmError(
             f"the gold tags are from another tag set: the model lacks {lacking:.0%} of them "
             f"({listed(summary['lacking'], 5)}), and has {listed(states.tagset().names, 5)} "
-            f"({', '.join(states.tagsets)}). Use another --tag-column or --model"
+            f"({', '.join(states.tagsets)}). Use another `tag_column` or another model"
         )
     return summary
 

@@ -12,10 +12,12 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from multiprocessing import get_context
 from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from hmm_cli.errors import HmmError
+from hmm_cli.saving import STOP_SIGNALS
 
 TASKS_AHEAD = 4  # for each worker: enough to keep it busy, and a bound on memory
 # A forked worker starts with the model loaded and its caches warm, but only Linux forks safely.
@@ -51,10 +53,11 @@ def run_in_parallel(
         write(answer.result())
 
     with ExitStack() as cleanup:
-        for _ in range(jobs):
-            idle.put(_start_worker(work, cleanup))
+        processes = [_start_worker(work, idle, cleanup) for _ in range(jobs)]
         waiters = cleanup.enter_context(ThreadPoolExecutor(jobs))
         writer = cleanup.enter_context(ThreadPoolExecutor(1))
+        for process in processes:  # first of all on the way out, or the threads would wait for them
+            cleanup.callback(process.kill)
         writes: deque[Future[None]] = deque()
         for task in tasks:
             answer = waiters.submit(delegate, task)
@@ -65,18 +68,25 @@ def run_in_parallel(
             pending.result()
 
 
-def _start_worker(work: Callable[[Any], Any], cleanup: ExitStack) -> Connection:
+def _start_worker(
+    work: Callable[[Any], Any], idle: SimpleQueue[Connection], cleanup: ExitStack
+) -> BaseProcess:
+    """Start a process, and put our end of its pipe among the idle ones."""
     ours, theirs = CONTEXT.Pipe()
     process = CONTEXT.Process(target=_serve, args=(work, theirs, ours), daemon=True)
     process.start()
     theirs.close()
     cleanup.callback(process.join)
-    cleanup.callback(process.terminate)
-    return ours
+    cleanup.callback(process.kill)
+    idle.put(ours)
+    return process
 
 
 def _serve(work: Callable[[Any], Any], parent: Connection, parents_end: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    for number in STOP_SIGNALS:
+        if callable(signal.getsignal(number)):  # and so is cleaning up after these
+            signal.signal(number, signal.SIG_DFL)
     parents_end.close()  # or this copy would keep the pipe open after the parent has gone
     with suppress(EOFError, OSError):
         while True:

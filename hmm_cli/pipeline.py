@@ -31,6 +31,7 @@ class TagOptions(NamedTuple):
     wanted: Wanted = Wanted()
     keep_tags: bool = False
     merged: bool = False  # several files go to one output
+    named_output: str | None = None  # the format that the output file's extension stands for
 
 
 class Result(NamedTuple):
@@ -41,6 +42,8 @@ class Result(NamedTuple):
     reading: Reading
     part: Any  # an `outputs.Part`, unless a subclass of the pipeline makes something else
     error: HmmError | None = None
+    output: str = ""  # the format of the part
+    last_line: int = 0  # of the block
 
 
 class Task(NamedTuple):
@@ -48,6 +51,7 @@ class Task(NamedTuple):
 
     blocks: list[Block]
     readings: list[Reading]
+    output: str = "inline"  # the format to write
     then: Sequence[Result] = ()  # results that needed no tagging
 
 
@@ -60,11 +64,11 @@ class Pipeline:
     def __init__(self, tagger: Tagger, options: TagOptions) -> None:
         tagger.annotator.check(options.wanted)
         if options.output == "counts" and options.wanted.confidence:
-            raise UsageError("--to counts has no column for --confidence: use --to csv")
+            raise UsageError("`output='counts'` has no column for `confidence`: use `output='csv'`")
         if options.input.text_column and options.input.form:
-            raise UsageError("--text-column reads a spreadsheet, so it takes no --from")
+            raise UsageError("`text_column` reads a spreadsheet, so it takes no `form`")
         self.tagger, self.options = tagger, options
-        self._placer = Placer(tagger.annotator.tagsets, options.wanted, options.keep_tags)
+        self.placer = Placer(tagger.annotator.tagsets, options.wanted, options.keep_tags)
 
     def wanted(self, output: str | None) -> Wanted:
         """The columns that an output format gets."""
@@ -75,6 +79,7 @@ class Pipeline:
     def tasks(self, files: Iterable[InputFile], say: Callable[[str], None]) -> Iterator[Task]:
         """Read files, saying once how each kind of table was read."""
         task, size, said = Task([], []), 0, {""}
+        asked = self.options.output
         for number, file in enumerate(files, 1):
             reading, source, block = Reading(""), source_name(file.path), None
             can_wait = file.in_folder or (
@@ -82,16 +87,23 @@ class Pipeline:
             )  # a pipe wants its answer
             try:
                 reading, found = open_input(
-                    file.path, number, self.options.input, self._placer, can_wait
+                    file.path, number, self.options.input, self.placer, can_wait
                 )
                 if (note := reading.note()) not in said:
                     said.add(note)
                     say(f"Read {source}{' and any like it' * file.in_folder} {note}")
+                if not reading.layout:  # text has no columns of its own to come back in
+                    asked = asked or self.options.named_output
+                output = outputs.output_format(asked, reading)
                 for block in found:
                     self._check_keeping(block, reading)
-                    if task.blocks and not self._alike(reading, task.readings[0]):
+                    if task.blocks and (task.readings[0].form, task.output) != (
+                        reading.form,
+                        output,
+                    ):
                         yield task
                         task, size = Task([], []), 0
+                    task = task._replace(output=output)
                     task.blocks.append(block)
                     task.readings.append(reading)
                     size += len(block.text)
@@ -136,9 +148,11 @@ class Pipeline:
                 block, reading = pieces[0]
                 return [Result(block.file, block.source, reading, b"", error), *task.then]
             # One bad file must not spoil the others.
-            return [*chain.from_iterable(self.run(Task([b], [r])) for b, r in pieces), *task.then]
+            alone = (Task([block], [reading], task.output) for block, reading in pieces)
+            return [*chain.from_iterable(map(self.run, alone)), *task.then]
         results = [
-            Result(b.file, b.source, r, part) for (b, r), part in zip(pieces, parts, strict=True)
+            Result(block.file, block.source, reading, part, None, task.output, block.last_line())
+            for (block, reading), part in zip(pieces, parts, strict=True)
         ]
         return [*results, *task.then]
 
@@ -154,22 +168,18 @@ class Pipeline:
             raise HmmError(f"{passage.place(error.place)}: {error}") from None
 
     def _parts(self, task: Task) -> Sequence[Any]:
-        output = outputs.output_format(self.options.output, task.readings[0])
+        output = task.output
         passage = self.read(task)
         annotations = self.annotate(passage, self.wanted(output))
         if output == outputs.OWN:
-            return outputs.rewrite(passage, annotations, self._placer, self.options.keep_tags)
+            return outputs.rewrite(passage, annotations, self.placer, self.options.keep_tags)
         return outputs.write(output, passage, annotations, self.options.merged)
-
-    def _alike(self, one: Reading, other: Reading) -> bool:
-        formats = {outputs.output_format(self.options.output, each) for each in (one, other)}
-        return one.form == other.form and len(formats) == 1
 
     def _check_keeping(self, block: Block, reading: Reading) -> None:
         if self.options.keep_tags and reading.form not in (CONLLU, COLUMNS) and block.text.strip():
             raise UsageError(
-                f"--keep-tags needs CoNLL-U or columns, and {block.source} looks like running "
-                "text: if it is not, say so with --from vertical"
+                f"`keep_tags` needs CoNLL-U or columns, and {block.source} looks like running "
+                "text: if it is not, say so with `form='vertical'`"
             )
 
     def _pins(self, passage: Passage) -> Pins | None:

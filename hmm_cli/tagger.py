@@ -1,14 +1,16 @@
 """The library's face: a model, ready to tag."""
 
 import os
+import re
 import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import chain, groupby, islice
+from itertools import groupby, islice, pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, overload
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar, overload
 
-from hmm_cli.errors import HmmError
+from hmm_cli.arrays import Ints
+from hmm_cli.errors import HmmError, quote
 from hmm_cli.formats.blocks import Block
 from hmm_cli.formats.text import from_text
 from hmm_cli.model import file, schema
@@ -28,6 +30,9 @@ Tagged: TypeAlias = list[tuple[str, str]]
 Entries: TypeAlias = Mapping[str, str | Iterable[str] | Mapping[str, str]]
 
 STREAM_ITEMS = 2048  # the most that `annotate` reads ahead
+_ENDS_IN_A_WORD_AND_STOP = re.compile(r"\s[^\W\d]{4,}\.\s*$")  # `Cats sleep.`, but not `et al.`
+
+Item = TypeVar("Item")
 
 
 class Token(NamedTuple):
@@ -74,6 +79,11 @@ class Tagger:
 
     def save(self, path: StrPath, *, force: bool = False) -> None:
         """Write the model. Without `force`, only another trained model is overwritten."""
+        if path == file.BUNDLED_NAME:
+            raise HmmError(
+                f"the name {path!r} always opens the bundled model, so a model saved under it "
+                f"could not be loaded by it. Use '{path}.json'"
+            )
         file.check_target(Path(path), force)
         file.save(self.model, Path(path))
 
@@ -118,10 +128,25 @@ class Tagger:
 
         Any other iterable, such as a file, is a stream of texts or sentences, and is read lazily.
         """
+        if hasattr(source, "tolist"):  # an array, or a column of a data frame
+            source = source.tolist()
+        if isinstance(source, str):
+            return list(self._tokens([source], is_text=True))
         if not isinstance(source, Sequence):
             return self._streamed(iter(source))
-        is_one = isinstance(source, str) or all(isinstance(word, str) for word in source)
-        return list(self._streamed(iter([source] if is_one else source)))
+        if all(isinstance(word, str) for word in source):
+            self._refuse_texts(source)
+            source = [source]
+        return list(self._streamed(iter(source)))
+
+    def annotate_texts(self, texts: Iterable[str | float | None]) -> Iterator[list[list[Token]]]:
+        """For each text in turn, a list of its sentences. The texts are read as they are needed.
+
+        An empty text gives an empty list, and so does a missing one: None, NaN or pandas' NA.
+        """
+        if isinstance(texts, str):
+            raise TypeError("annotate_texts takes many texts; use annotate for one")
+        return self._by_text(map(_text_of, texts))
 
     def explain(
         self,
@@ -134,16 +159,15 @@ class Tagger:
         paths: int = 0,
         states: int | None = None,
     ) -> "Explanation":
-        """Show the working for one sentence, given as raw text or as words."""
+        """Show the working for a sentence or a few, given as raw text, or for a list of words."""
         from hmm_cli.explain import Explanation, View
-        from hmm_cli.explain.trace import Trace
 
-        words = chain(*self.tokenise(sentence)) if isinstance(sentence, str) else sentence
-        trace = Trace(self.annotator, _word_list(words))
-        if trace.error:
-            raise trace.error
+        sentences = self.tokenise(sentence) if isinstance(sentence, str) else [_word_list(sentence)]
         questions = [why_not] if isinstance(why_not, str) else why_not or ()
-        return Explanation(trace, View(algorithm, steps, log, paths, states), questions)
+        view = View(algorithm, steps, log, paths, states)
+        explanation = Explanation(self.annotator, sentences, view, questions)
+        explanation.require_paths()
+        return explanation
 
     def evaluate(self, gold: "TaggedSentences") -> dict[str, Any]:
         """Score the model on a corpus or on tagged sentences, as `hmm eval --json` does."""
@@ -152,20 +176,42 @@ class Tagger:
 
         return evaluate(self.annotator.cache, as_corpus(gold))
 
+    def _refuse_texts(self, words: Sequence[str]) -> None:
+        """Stop at a list of texts, which would be tagged as a sentence of very long words."""
+        phrases = [word for word in words if len(word.split()) > 1 and not self.model.knows(word)]
+        has_sentence = any(
+            phrase.rstrip()[-1] in "!?" or phrase.count(" ") > 2 for phrase in phrases
+        )
+        has_sentence |= any(_ENDS_IN_A_WORD_AND_STOP.search(phrase) for phrase in phrases)
+        if has_sentence or 2 * len(phrases) > len(words):
+            raise TypeError(
+                f"annotate takes a list of strings as the words of one sentence, but "
+                f"{quote(phrases[0])} looks like a text: use annotate_texts for a list of texts. "
+                "If these really are words, put their list inside another list"
+            )
+
     def _streamed(self, items: Iterator[Any]) -> Iterator[list[Token]]:
-        size = 1  # the first answers come at once, and later ones faster
-        while batch := list(islice(items, size)):
-            size = min(2 * size, STREAM_ITEMS)
+        for batch in _growing_batches(items):
             for is_text, group in groupby(batch, lambda item: isinstance(item, str)):
                 yield from self._tokens(list(group), is_text)
+
+    def _by_text(self, texts: Iterator[str]) -> Iterator[list[list[Token]]]:
+        for batch in _growing_batches(texts):
+            passage = from_text(list(map(_block, batch)), self.tokeniser)
+            sentences = list(self._annotated(passage.sentences, passage.spans))
+            for start, end in pairwise(passage.sentence_bounds()):
+                yield sentences[start:end]
 
     def _tokens(self, items: list[Any], is_text: bool) -> Iterator[list[Token]]:
         if is_text:
             passage = from_text(list(map(_block, items)), self.tokeniser)
-            assert passage.spans
-            sentences, spans = passage.sentences, list(map(tuple, passage.spans().tolist()))
-        else:
-            sentences, spans = Sentences.of(filter(None, map(_word_list, items))), []
+            return self._annotated(passage.sentences, passage.spans)
+        return self._annotated(Sentences.of(filter(None, map(_word_list, items))), None)
+
+    def _annotated(
+        self, sentences: Sentences, find_spans: Callable[[], Ints] | None
+    ) -> Iterator[list[Token]]:
+        spans = list(map(tuple, find_spans().tolist())) if find_spans else []
         wanted = Wanted(lemmas=bool(self.model.lemmatiser), confidence=True)
         found = self.annotator.annotate(sentences, wanted)
         assert found.confidence is not None
@@ -183,6 +229,23 @@ class Tagger:
     @cached_property
     def _packed(self) -> bytes:
         return zlib.compress(file.dumps(schema.to_json(self.model)), 1)
+
+
+def _growing_batches(items: Iterator[Item]) -> Iterator[list[Item]]:
+    """Batches that double in size, so that the first answers come at once and later ones fast."""
+    size = 1
+    while batch := list(islice(items, size)):
+        yield batch
+        size = min(2 * size, STREAM_ITEMS)
+
+
+def _text_of(text: object) -> str:
+    """A text, or an empty one in place of a data frame's missing value."""
+    if isinstance(text, str):
+        return text
+    if str(text) in ("None", "nan", "<NA>", "NaT"):
+        return ""
+    raise TypeError(f"each text is a string or None, not {type(text).__name__}")
 
 
 def _block(text: str) -> Block:

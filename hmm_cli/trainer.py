@@ -17,7 +17,6 @@ from hmm_cli.model.fields import MAX_NUMBER
 from hmm_cli.model.file import StrPath
 from hmm_cli.model.lexicalised import LexicalisedModel
 from hmm_cli.model.sentences import Sentences, in_blocks
-from hmm_cli.model.states import tag_columns
 from hmm_cli.pipeline import Pipeline, TagOptions
 from hmm_cli.tagger import Tagger
 from hmm_cli.tokenise.learn import learn_rules
@@ -43,24 +42,24 @@ class TrainOptions(NamedTuple):
         """Refuse options that do not fit together, before any work is done."""
         classroom = self.textbook or isinstance(base, ClassroomModel)
         if not 0 <= self.add_k <= MAX_NUMBER:
-            raise UsageError(f"--add-k must be a number from 0 up, not {self.add_k}")
+            raise UsageError(f"`add_k` must be a number from 0 up, not {self.add_k}")
         if (self.add_k or self.end) and not self.textbook:
-            raise UsageError("--add-k and --end shape the textbook model, so they need --textbook")
+            raise UsageError("`add_k` and `end` shape the textbook model, so they need `textbook`")
         if self.thorough and self.textbook:
-            raise UsageError("--thorough adds to the default model, not to --textbook")
+            raise UsageError("`thorough` adds to the default model, not to `textbook`")
         if base and (self.textbook or self.thorough):
-            raise UsageError("a --base keeps its own kind, so it takes no --textbook or --thorough")
+            raise UsageError("a `base` keeps its own kind, so it takes no `textbook` or `thorough`")
         if self.iterations is not None and not (
             self.untagged and classroom and self.iterations > 0
         ):
             raise UsageError(
-                "--iterations counts from 1, and needs --untagged with a hand-written or "
+                "`iterations` counts from 1, and needs `untagged` with a hand-written or "
                 "textbook model"
             )
         if self.untagged and not (has_corpus or base):
-            raise UsageError("--untagged needs something to start from: a corpus, or a --base")
+            raise UsageError("`untagged` needs something to start from: a corpus, or a `base`")
         if base and has_corpus and not base.counts:
-            raise UsageError("a hand-written --base has no counts to add to: use only --untagged")
+            raise UsageError("a hand-written `base` has no counts to add to: use only `untagged`")
 
 
 def fit(
@@ -164,7 +163,7 @@ def read_corpus(
     encoding: str = "utf-8",
 ) -> Corpus:
     """Read tagged files or folders, as `hmm train` does."""
-    tags = None if tag_column is None else tag_columns(str(tag_column))
+    tags = None if tag_column is None else str(tag_column)
     options = CorpusOptions(format, word_column, tags, lemma_column, separator, encoding)
     return corpora.read_corpus(_paths(paths), options)
 
@@ -173,6 +172,8 @@ def check(sentences: Tagged, *, limit: int | None = None) -> list[dict[str, Any]
     """Likely mistakes in a corpus, as `hmm check --json` lists them."""
     from hmm_cli.checking import suspects
 
+    if limit is not None and limit < 1:
+        raise UsageError("`limit` must be 1 or more")
     return [suspect.as_json() for suspect in suspects(as_corpus(sentences))[:limit]]
 
 

@@ -59,7 +59,7 @@ def raw_text_scores(tagger, gold_path):
     gold = gold_path.read_text(encoding="utf-8")
     paragraphs = re.split(r"(?m)^# new(?:par|doc)" if "# newpar" in gold else "\n\n", gold)
     text = "\n".join(" ".join(re.findall(r"(?m)^# text = ?(.*)", each)) for each in paragraphs)
-    task = Task([Block(text, "text")], [Reading("text")])
+    task = Task([Block(text, "text")], [Reading("text")], "conllu")
     (result,) = Pipeline(tagger, TagOptions(output="conllu")).run(task)
     return official_scores(gold_path, result.part.decode())
 

@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import json
+import os
 import re
 import shlex
 
@@ -91,6 +92,14 @@ LAYOUTS = {
     "notes with line breaks": sheet(
         ",", ["word", "tag", "note"], row=lambda s, i, w, t: [w, t, "a\n\nb,c" * (i == 1)]
     ),
+    "markup in every column": rows("{t} {w}", start="<s> <s>\n", end=""),
+    "ids that hold the mark of word_TAG": sheet(
+        ",", ["sent_id", "word", "tag"], row=lambda s, i, w, t: [f"s_{s}", w, t], gap=None
+    ),
+    "such ids and no header": sheet(";", row=lambda s, i, w, t: [f"a/{s}", w, t], gap=None),
+    "notes that start with the separator": sheet(
+        "\t", ["word", "tag", "note"], row=lambda s, i, w, t: [w, t, "\ta\nb\t" * (i == 1)]
+    ),
     "sep=": "sep=;\r\n" + sheet(";", ["word", "tag"]),
     "a pair a line": rows("{w}/{t}"),
     "penn": rows("[ {w}/{t} ]\n", start="==========\n").replace("3/4", r"3\/4"),
@@ -169,17 +178,22 @@ def test_two_columns_make_joined_states():
 
 
 @pytest.mark.parametrize("named", ["utf-8", "utf-16", "ascii"])
-@pytest.mark.parametrize(
-    "encoding", ["latin-1", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-8"]
-)
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-8"])
 def test_the_encoding_that_an_error_advises_works(encoding, named):
-    text = CLEAN + "“\tPUNCT\n" * (encoding != "latin-1")
+    text = CLEAN + "“\tPUNCT\n"
     path = write("c.txt", text.encode(encoding))
     if encoding != named:
         line = failure("train", path, "--encoding", named)
         assert "c.txt, line " in line
         named = line.split("--encoding ")[1]
     assert pairs(path, encoding=named) == pairs(write("clean", text))
+
+
+@pytest.mark.parametrize(("word", "encoding"), [("café", "latin-1"), ("собака", "cp1251")])
+def test_no_code_page_is_guessed(word, encoding):
+    path = write("c", f"{word}\tNOUN\n".encode(encoding))
+    assert failure("train", path).endswith("that it was saved in with --encoding")
+    assert pairs(path, encoding=encoding) == [[(word, "NOUN")]]
 
 
 @pytest.mark.parametrize("to", ["inline", "conll", "conllu", "jsonl", "csv"])
@@ -257,6 +271,8 @@ def test_advice_works_when_it_is_followed(content):
         ('{"tokens": ["A", "cat"], "pos_tags": [3, 7]}\n', "the tags are numbers"),
         ('[\n {"word": "A", "tag": "DT"}\n]\n', "c, line 1: this is JSON, but"),
         ("\ufefflemma,tag,count,per_million\r\ndog,NOUN,2,5.0\r\n", "frequency list"),
+        ("".join(f"w{n}_t{n}\n" for n in range(30)), "30 different tags in 30 tokens"),
+        (conllu(["1 _ NOUN", "2 _ VERB"]), "every word is _"),
         (b"PK\x03\x04\0\0\xff", "binary"),
     ],
     ids=lambda value: str(value[-24:]),
@@ -268,6 +284,14 @@ def test_bad_corpora_get_one_line(content, message):
 def test_too_many_tags_suggests_the_wrong_column():
     path = write("c", "".join(f"w\tt{n}\n" for n in range(3001)))
     assert "wrong column" in failure("train", path, "--tag-column", "2")
+
+
+def test_a_treebanks_repository_gets_the_name_of_its_training_file():
+    os.mkdir("UD")
+    write("UD/CONTRIBUTING.md", "# Contributing\n\nPlease open a pull request.\n")
+    for part in ("dev", "train"):
+        write(f"UD/xx-ud-{part}.conllu", conllu(["1 dogs NOUN"]))
+    assert failure("train", "UD").endswith("xx-ud-train.conllu")
 
 
 def test_unreadable_files_get_one_line():

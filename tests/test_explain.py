@@ -69,8 +69,9 @@ def test_explain_agrees_with_tag_and_its_arithmetic_is_true(which, words):
     tagger = taggers()[which]
     shown = tagger.explain(words, steps=True)
     assert list(zip(words, shown.tags, strict=True)) == tagger.tag(words)
+    ((trace, _),) = shown.sentences
     for arc, state, cells in zip(
-        shown.trace.best_arcs, shown.trace.path, shown.to_dict()["trellis"], strict=False
+        trace.best_arcs, trace.path, shown.to_dict()["trellis"], strict=False
     ):
         assert arc.log_product() == pytest.approx(cells[state]["log_prob"])
     tables = [part for part in shown.report() if isinstance(part, Table) and part.kinds[-1] == "a"]

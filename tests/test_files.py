@@ -10,9 +10,10 @@ from pathlib import Path
 
 import pytest
 
+from hmm_cli import read_corpus
 from hmm_cli.cli import tag as tag_command
 from hmm_cli.formats import blocks
-from tests.conftest import DOGS, SAMPLE, conllu, failure, hmm, objects, output, spawn, write
+from tests.conftest import DOGS, SAMPLE, conllu, failure, hmm, objects, output, pairs, spawn, write
 
 TAGGED = "Dogs/Noun bark/Verb\n"
 
@@ -166,3 +167,104 @@ def test_counts_are_by_lemma_if_the_model_has_them():
         ["bark", "Verb", "1", "250000.00"],
     ]
     assert "--confidence" in failure("tag", "--to", "counts", "--confidence", stdin=text, status=2)
+
+
+@pytest.mark.parametrize("target", ["texts/a.txt", "texts/.hidden", "texts/sub", "texts/z.txt.gz"])
+def test_nothing_in_the_folder_being_read_is_replaced(texts, target):
+    write("texts/sub/a.txt", "bark\n")
+    before = {path: path.read_bytes() for path in Path("texts").rglob("*") if path.is_file()}
+    assert "may be one of your texts" in failure("tag", "-m", DOGS, "texts", "-o", target)
+    assert {path: path.read_bytes() for path in before} == before
+
+
+def test_a_read_only_file_is_not_replaced():
+    hmm("train", SAMPLE, "-m", "model.json")
+    for command, path in (("tag", write("kept", "kept")), ("train", "model.json")):
+        before = Path(path).read_bytes()
+        os.chmod(path, 0o444)
+        assert "read-only" in failure(command, "-o", path, stdin="Dogs/N bark/V")
+        assert Path(path).read_bytes() == before
+
+
+def test_least_sure_does_not_replace_corrections():
+    command = "tag", write("text", "Dogs bark\n"), "--least-sure", 1, "-o", "corrected.conll"
+    hmm(*command)
+    write("corrected.conll", "Dogs\tPROPN\n")
+    assert "may hold your corrections" in failure(*command)
+    assert Path("corrected.conll").read_text() == "Dogs\tPROPN\n"
+
+
+@pytest.mark.parametrize("to", ["conll", "conllu", "jsonl", "csv"])
+def test_the_extension_chooses_the_format_for_text(to):
+    expected = output("tag", "-m", DOGS, "--to", to, stdin="Dogs bark").encode()
+    for name in (f"out.{to}", f"OUT.{to.upper()}.gz"):
+        hmm("tag", "-m", DOGS, "-o", name, stdin="Dogs bark")
+    assert Path(f"out.{to}").read_bytes() == expected
+    assert gzip.decompress(Path(name).read_bytes()) == expected
+    hmm("tag", "-m", DOGS, "-o", f"out.{to}", "--to", "inline", stdin="Dogs bark")
+    assert Path(f"out.{to}").read_text() == TAGGED
+    hmm("tag", "-m", DOGS, "-o", f"out.{to}", stdin="word,tag\nDogs,\n")
+    assert Path(f"out.{to}").read_text() == "word,tag\nDogs,Noun\n"
+
+
+def test_a_model_may_be_compressed():
+    hmm("train", SAMPLE, "-m", "model.json.gz")
+    hmm("train", SAMPLE, "-m", "model.json.gz")
+    assert gzip.decompress(Path("model.json.gz").read_bytes()).startswith(b"{")
+    assert output("tag", "-m", "model.json.gz", stdin="Dogs") == "Dogs/NOUN\n"
+
+
+def test_two_names_that_the_file_system_takes_for_one_are_refused():
+    os.mkdir("out")
+    os.symlink("A.conll", "out/a.conll")  # as if letter case were ignored
+    inputs = write("A.txt", "Dogs"), write("a.md", "bark")
+    assert "same file" in failure("tag", "-m", DOGS, *inputs, "--to", "conll", "-o", "out")
+    assert Path("out/A.conll").read_text() == "Dogs\tNoun\n\n"
+
+
+def test_a_text_file_is_read_whatever_its_extension():
+    os.mkdir("texts")
+    for name in ("a.tr", "a.ms", "a.json", "a.pdf"):
+        write(f"texts/{name}", "Dogs bark\n")
+    assert output("tag", "-m", DOGS, "texts") == TAGGED * 3
+
+
+def test_a_folder_that_cannot_be_read_is_named_and_the_rest_are_done(texts, monkeypatch):
+    def scandir(path, real=os.scandir):
+        if path.endswith("sub"):
+            raise PermissionError(errno.EACCES, "Permission denied", path)
+        return real(path)
+
+    monkeypatch.setattr(os, "scandir", scandir)
+    result = hmm("tag", "-m", DOGS, "texts", status=1)
+    assert result.stdout.count(TAGGED) == 3
+    assert f"hmm: {os.path.join('texts', 'sub')}: " in result.stderr
+
+
+@pytest.mark.parametrize("bad", [b"\xff\n", b"Cats\n"])
+def test_a_file_that_goes_bad_says_how_much_of_it_was_counted(bad, monkeypatch):
+    monkeypatch.setattr(blocks, "BLOCK_BYTES", 50)
+    monkeypatch.setattr(blocks, "SAMPLE_LINES", 5)
+    first = write("a", b"Dogs\n" * 20 + bad + b"Dogs\n" * 10)
+    result = hmm("tag", "-m", DOGS, first, write("b", "bark\n"), "--to", "counts", status=1)
+    assert "as far as line 20" in result.stderr
+    assert [row[2] for row in rows(result.stdout_bytes.decode())[1:]] == ["20", "1"]
+
+
+ODD_NAMES = ["#1.txt", "A B.TXT", "a_b_c.txt", 'say "hi", go.txt', "=x;y.txt", "é.txt", "12"]
+
+
+@pytest.mark.parametrize("lemmas", [[], ["--lemmas"]])
+@pytest.mark.parametrize("target", ["all", "all.gz", "each/"])
+@pytest.mark.parametrize("to", ["inline", "conll", "conllu", "jsonl", "csv"])
+def test_train_reads_back_a_tagged_folder(english, to, target, lemmas, monkeypatch):
+    os.mkdir("my_texts")
+    monkeypatch.chdir("my_texts")
+    for name in ODD_NAMES:
+        write(name, 'The mice said "no", and wept.\n')
+    write("empty.txt", "")
+    inputs = ["."] if target == "each/" else [*ODD_NAMES, "empty.txt"]
+    hmm("tag", *inputs, "--to", to, "-o", f"../{target}", *lemmas)
+    assert pairs(f"../{target}") == english.tag_text(Path("12").read_text()) * len(ODD_NAMES)
+    if lemmas:
+        assert read_corpus(f"../{target}").sentences[0].lemmas[1] == "mouse"

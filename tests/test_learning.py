@@ -274,3 +274,39 @@ def test_least_sure_prints_doubtful_sentences_once_in_a_form_that_train_reads(mo
     assert list(map(len, pairs(write("chosen", chosen)))) == [7, 7, 7]
     monkeypatch.setattr(blocks, "BLOCK_BYTES", 30)
     assert output("tag", text, "--least-sure", 3) == chosen
+
+
+UNSURE = "Dogs bark loudly. I don't flurb it.\n\nZib qual fren!\n"
+
+
+@pytest.mark.parametrize("to", ["conllu", "jsonl", "csv", "conll"])
+@pytest.mark.parametrize("source", ["text", "column", "conllu", "plus", "two files"])
+def test_least_sure_gives_sentences_as_a_whole_run_does(source, to):
+    treebank = output("tag", "--to", "conllu", stdin=UNSURE).replace("_\t_\t_\t_", "_\t0\troot\t_")
+    plus = "# global.columns = FORM NE\n# a\nGo\tO\n\n# b\nZib\tX\n\nflurb\tO\n\n"
+    inputs = {
+        "text": [write("a.txt", UNSURE)],
+        "column": [write("a.csv", "review\n" + UNSURE), "--text-column", "review"],
+        "conllu": [write("a.conllu", treebank)],
+        "plus": [write("b.conllu", plus)],
+        "two files": [write("b.txt", "Go home. Cats sleep."), write("c.txt", "Zib qual fren!")],
+    }[source]
+
+    def pieces(*options):
+        text = output("tag", *inputs, "--to", to, *options)
+        assert text.count("global.columns") == (source == "plus" and to == "conllu")
+        text = re.sub(r"# (newdoc|global).*\n", "", text)
+        return sorted(text.split("\n\n" if to.startswith("conll") else "\n"))
+
+    assert pieces("--least-sure", 3) == pieces()
+    assert set(pieces("--least-sure", 2)) < set(pieces())
+
+
+def test_baum_welch_keeps_a_corpuss_words_and_names_the_symbols_that_it_loses():
+    text = write("text", "The zorb sleeps.\n")
+    hmm("train", SAMPLE, "--textbook", "--untagged", text)
+    assert output("tag", stdin="Dogs bark at night.") == (
+        "Dogs/NOUN bark/VERB at/ADP night/NOUN ./PUNCT\n"
+    )
+    stderr = hmm("train", "--base", ICE_CREAM, "--untagged", write("days", "1 2 2 1")).stderr
+    assert "never has '3'" in stderr

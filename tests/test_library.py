@@ -4,6 +4,7 @@ import pickle
 from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle, islice
 
+import numpy as np
 import pytest
 from rich.console import Console
 
@@ -90,3 +91,47 @@ def test_an_explanation_displays_itself():
     assert "* 0.3888" in captured.get()
     assert "* 0.3888" in shown._repr_svg_()
     assert "* 0.3888 ← Noun" in str(shown)
+
+
+@pytest.mark.parametrize("texts", [["The dog barks.", "Cats sleep."], ["Hi", "Cats sleep."]])
+def test_a_list_of_texts_is_not_taken_for_words(english, texts):
+    with pytest.raises(TypeError, match="annotate_texts"):
+        english.annotate(texts)
+    assert len(english.annotate([texts])[0]) == len(english.annotate(["New York", "won"])[0]) == 2
+
+
+def test_an_array_of_words_is_a_sentence(english):
+    words = ["I", "can", "fish"]
+    assert english.annotate(np.array(words)) == english.annotate(words)
+
+
+def test_each_of_many_texts_gets_its_own_sentences(english):
+    texts = ["Mice wept. Go!", None, "", float("nan"), " \n", "Dogs\nbark"]
+    expected = [english.annotate(text) if isinstance(text, str) else [] for text in texts]
+    assert list(islice(english.annotate_texts(cycle(texts)), 12)) == expected * 2
+    with pytest.raises(TypeError, match="not int"):
+        list(english.annotate_texts([3]))
+
+
+def test_explain_tags_several_sentences_as_tag_text_does(english):
+    text = "I saw it. Bill me later."
+    shown = english.explain(text)
+    tagged = [pair for sentence in english.tag_text(text) for pair in sentence]
+    assert list(zip(shown.words, shown.tags, strict=True)) == tagged
+    assert shown.to_dict()["sentences"][1] == english.explain("Bill me later.").to_dict()
+
+
+@pytest.mark.parametrize(
+    "given",
+    [{"format": "bogus"}, {"word_column": -1}, {"lemma_column": 0}, {"encoding": "bogus"},
+     {"tag_column": 0}, {"separator": "ab"}, {"tag_column": 7}],
+)  # fmt: skip
+def test_a_bad_argument_is_named_as_python_names_it(given):
+    with pytest.raises(HmmError, match=f"`{next(iter(given))}`") as caught:
+        read_corpus(SAMPLE, **given)
+    assert "--" not in str(caught.value)
+
+
+def test_a_model_is_not_saved_under_the_bundled_models_name():
+    with pytest.raises(HmmError, match="bundled"):
+        Tagger.load(DOGS).save("english")

@@ -3,18 +3,20 @@
 import multiprocessing
 import os
 import select
+import shlex
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
-from hmm_cli import parallel
+from hmm_cli import parallel, train
 from hmm_cli.formats import blocks
 from hmm_cli.model import cache
 from hmm_cli.tokenise import tokeniser
-from tests.conftest import DOGS, SAMPLE, conllu, output, pairs, spawn, write
+from tests.conftest import COMMAND, DOGS, SAMPLE, conllu, output, pairs, spawn, write
 
 TEXT = "".join(" ".join(word for word, _ in sentence) + "\n" for sentence in pairs(SAMPLE))
 LARGE = "".join(TEXT.replace("the ", f"the z{n}ing ") for n in range(200))
@@ -37,6 +39,7 @@ def workers_of(process):
     ("options", "question"),
     [
         ([], "Dogs bark\n"),
+        ([], "Dogs\tbark Dogs bark\n"),
         (["--jobs", "2"], "Dogs bark\n"),
         (["--from", "vertical"], "Dogs\nbark\n\n"),
         ([], conllu(["1 Dogs _", "2 bark _"])),
@@ -125,16 +128,97 @@ def test_results_do_not_depend_on_blocks_or_caches(monkeypatch):
     assert output(*command) == whole
 
 
-def test_an_ascii_terminal_gets_ascii_tables_and_utf8_data():
-    ascii_only = {"env": os.environ | {"PYTHONIOENCODING": "ascii"}}
-    assert spawn("tag", **ascii_only).communicate("a café".encode()) == (
-        "a/DET café/NOUN\n".encode(),
-        b"",
-    )
-    table, error = spawn("explain", "--steps", **ascii_only).communicate("the café".encode())
+@pytest.mark.parametrize("encoding", ["ascii", "cp1252"])
+def test_redirected_output_is_utf8_whatever_the_system_prefers(encoding):
+    narrow = {"env": os.environ | {"PYTHONIOENCODING": encoding}}
+    tagged = spawn("tag", **narrow).communicate("a café".encode())
+    assert tagged == ("a/DET café/NOUN\n".encode(), b"")
+    table, error = spawn("explain", **narrow).communicate("the Τάσος".encode())
     assert not error
-    assert "caf\\xe9" in table.decode("ascii")
-    assert "end -> NOUN|NN -> DET|DT -> start" in table.decode("ascii")
+    assert "Τάσος" in table.decode()
+
+
+def on_a_terminal(*arguments, **variables):
+    """What a command shows when its standard output is a terminal."""
+    screen, terminal = os.openpty()
+    spawn(*arguments, stdout=terminal, env=os.environ | variables).communicate(timeout=PATIENCE)
+    os.close(terminal)
+    shown = b""
+    with suppress(OSError), open(screen, "rb", buffering=0) as file:
+        while data := file.read(1 << 16):
+            shown += data
+    return shown
+
+
+@linux_only
+def test_an_ascii_terminal_gets_ascii_tables():
+    shown = on_a_terminal("explain", "-m", DOGS, "Dogs", PYTHONIOENCODING="ascii")
+    assert "0.54 <- start" in shown.decode("ascii")
+
+
+@linux_only
+def test_control_codes_in_a_word_do_not_reach_a_terminal():
+    train([[("a\x1b[2J", "X")]], textbook=True).save("hmm-model.json")
+    shown = on_a_terminal("show", "--to", "csv")
+    assert rb"a\x1b[2J" in shown
+    assert b"\x1b" not in shown
+    assert "a\x1b[2J" in output("show", "--to", "csv")
+
+
+@linux_only
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("tag <&-", "hmm: standard input: Bad file descriptor"),
+        ("train <&-", "hmm: standard input: Bad file descriptor"),
+        ("tag text >&-", "hmm: cannot write the output: Bad file descriptor"),
+        ("explain Dogs >&-", "hmm: cannot write the output: Bad file descriptor"),
+        ("tag text -o out <&- >&-", ""),
+    ],
+)
+def test_a_closed_stream_gets_one_line(command, message):
+    write("text", "Dogs bark")
+    ended = subprocess.run(f"{shlex.join(COMMAND)} {command}", shell=True, capture_output=True)
+    assert (ended.returncode, ended.stderr.decode().strip()) == (int(bool(message)), message)
+
+
+@linux_only
+@pytest.mark.parametrize("name", ["/dev/stdout", "/dev/stderr"])
+def test_a_stream_that_the_shell_appends_to_is_appended_to(name):
+    with open(write("log", "before\n"), "ab") as log:
+        process = spawn("tag", "-m", DOGS, "-o", name, **{Path(name).name: log})
+        process.communicate(b"Dogs bark")
+    assert Path("log").read_text() == "before\nDogs/Noun bark/Verb\n"
+
+
+@linux_only
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGINT"])
+def test_a_signal_stops_busy_workers_and_leaves_no_draft(name):
+    """The workers never finish, so only stopping them can end the command."""
+    write("out", "old")
+    code = (
+        "import os, time; from hmm_cli import cli, pipeline; parent = os.getpid()\n"
+        "run = pipeline.Pipeline.run\n"
+        "def slow(*given):\n"
+        "    if os.getpid() != parent: print(flush=True); time.sleep(600)\n"
+        "    return run(*given)\n"
+        "pipeline.Pipeline.run = slow; cli.main()"
+    )
+    command = [sys.executable, "-c", code, "tag", write("large", LARGE), "-j", "2", "-o", "out"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        answer(process)
+        assert len(os.listdir()) == 3
+        process.send_signal(number := getattr(signal, name))
+        assert process.communicate(timeout=PATIENCE)[1] == b""  # ends once all have closed it
+    assert process.returncode == (130 if name == "SIGINT" else -number)
+    assert (sorted(os.listdir()), Path("out").read_text()) == (["large", "out"], "old")
+
+
+@pytest.mark.parametrize(("command", "expanded"), [("show", False), ("tag", True)])
+def test_windows_expands_a_star_only_where_it_means_files(command, expanded):
+    code = "from hmm_cli import cli; cli.app = lambda **given: print(given); cli.main()"
+    shown = subprocess.check_output([sys.executable, "-c", code, command, "*"], text=True)
+    assert f"'windows_expand_args': {expanded}" in shown
 
 
 @linux_only

@@ -4,9 +4,12 @@ import csv
 import io
 import json
 import re
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
-from hypothesis import assume, given
+from hypothesis import given
 from hypothesis import strategies as st
 
 from hmm_cli import train
@@ -152,7 +155,9 @@ def small(tmp_path_factory):
     return path
 
 
-CELL = st.lists(st.sampled_from([*',;\n" x#é', "NOUN", "\r\n", "_", "=1"]), max_size=4).map("".join)
+CELL = st.lists(
+    st.sampled_from([*',;\t\n\r" x#é', "NOUN", "\r\n", "_", "=1", "<s>"]), max_size=5
+).map("".join)
 WORD = st.sampled_from(["dog", "the", '"', ",", ";", ".", "New York", "NOUN", "=", "#win"])
 
 
@@ -163,14 +168,6 @@ WORD = st.sampled_from(["dog", "the", '"', ",", ";", ".", "New York", "NOUN", "=
     st.sampled_from([5, 1000]),
 )
 def test_no_cell_is_ever_changed(small, rows, delimiter, quoting, block_bytes):
-    # A cell like this cannot be told from two rows whose word is a bare quotation mark.
-    assume(
-        not any(
-            re.fullmatch(r"(?s)[,;].*\n.*[,;]|[,;].*\n|[\r\n]+", cell)
-            for row in rows
-            for cell in row
-        )
-    )
     rows, text = [("word", "note", "more"), *rows], io.StringIO()
     csv.writer(text, delimiter=delimiter, quoting=quoting).writerows(rows)
     with pytest.MonkeyPatch.context() as patch:
@@ -179,6 +176,84 @@ def test_no_cell_is_ever_changed(small, rows, delimiter, quoting, block_bytes):
     back = list(csv.reader(io.StringIO(tagged, newline=""), delimiter=delimiter))
     assert [tuple(row[:3]) for row in back] == rows
     assert all(len(row) == 4 and row[3] for row in back)
+
+
+@given(
+    st.lists(st.tuples(CELL, CELL, CELL), max_size=6),
+    st.tuples(CELL, CELL),
+    st.integers(0, 2),
+    st.sampled_from(",;\t"),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    st.sampled_from([5, 1000]),
+)
+def test_any_sheet_of_running_text_comes_back_whole(
+    small, rows, headings, column, delimiter, quoting, block_bytes
+):
+    header = (*headings[:column], "review", *headings[column:])
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter, quoting=quoting).writerows([header, *rows])
+    command = "tag", "-m", small, write("a", text.getvalue()), "--text-column", "review"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(blocks, "BLOCK_BYTES", block_bytes)
+        tagged, found = output(*command), objects(*command, "--to", "jsonl")
+    back = list(csv.reader(io.StringIO(tagged, newline=""), delimiter=delimiter))
+    assert [tuple(row[:3]) for row in back] == [header, *rows]
+    assert back[0][3] == "tagged"
+    assert all(row[3] for row in back if row[column].strip())
+    for sentence in found:
+        cell = rows[sentence["row"] - 2][column]
+        assert [cell[start:end] for start, end in sentence["spans"]] == sentence["words"]
+
+
+def test_a_header_may_be_long_and_may_hold_a_line_break():
+    header = f'review,"{"x" * 3000}\ny",notes'
+    tagged = output("tag", "-m", DOGS, "--text-column", "review", stdin=f"{header}\nDogs,,\n")
+    assert tagged == f"{header},tagged\nDogs,,,Dogs/Noun\n"
+
+
+def test_tabs_need_no_quoting_but_an_unclosed_cell_between_commas_is_an_error():
+    text = 'review\tstars\n"Good" value\t5\n"Fine\t4\nBad\t1\n'
+    tagged = output("tag", "--text-column", "review", stdin=text)
+    assert [line.rsplit("\t", 1)[0] for line in tagged.splitlines()] == text.splitlines()
+    assert "line 3: a quotation mark opens" in failure(
+        "tag", "--text-column", "review", stdin=text.replace("\t", ",")
+    )
+
+
+def test_train_reads_back_a_column_of_tagged_text():
+    tagged = output("tag", "-m", DOGS, "--text-column", "review", stdin=REVIEWS)
+    dogs, bark = ("Dogs", "Noun"), ("bark", "Verb")
+    assert pairs(write("a.csv", tagged)) == [[dogs, bark, dogs], [dogs, bark]]
+
+
+@pytest.mark.parametrize("lemmas", [[], ["--lemmas"], ["--lemmas", "--confidence"]])
+def test_train_reads_back_inline_words_that_hold_spaces(lemmas):
+    corpus = [[("học sinh", "N"), ("đi", "V"), ("đại học", "N"), ("rồi", "R"), (".", "P")]] * 2
+    train([[(word, tag, word) for word, tag in corpus[0]]]).save("hmm-model.json")
+    words = write("a.conll", ("".join(f"{word}\t_\n" for word, _ in corpus[0]) + "\n") * 2)
+    assert pairs(write("tagged", output("tag", words, "--to", "inline", *lemmas))) == corpus
+
+
+def test_merged_conllu_has_no_id_twice():
+    first = write("a.conllu", output("tag", "--to", "conllu", stdin="Dogs bark.\nCats sleep."))
+    named = write("b.conllu", Path(first).read_text().replace("sent_id = ", "sent_id = b"))
+    text = write("c.txt", "Go.")
+    for files in ([first, first, named, text], [text, first, named, first]):
+        merged = output("tag", *files, "--to", "conllu")
+        ids = re.findall(r"# sent_id = (.*)", merged)
+        assert len(set(ids)) == 7
+        assert {"1", "b1", "b2"} <= set(ids)
+        validator = Path(sys.executable).with_name("udvalidate")
+        subprocess.run([validator, "--lang", "ud", "--level", "1", write("m", merged)], check=True)
+
+
+def test_merged_conllu_plus_has_one_header():
+    path = write("a", PLUS.format("_", "_"))
+    merged = output("tag", path, path, "--confidence")
+    assert merged.startswith("# global.columns = ID FORM UPOS LEMMA HEAD HMM:CONFIDENCE\n")
+    assert merged.count("global.columns") == 1
+    assert output("tag", "--confidence", stdin=merged) == merged
+    assert "cannot share one" in failure("tag", path, write("b", conllu(["1 Dogs _"])))
 
 
 SCRAP = st.sampled_from(["dog", "NOUN", "word", "tag", "#win", "<b>", "é", "1", *' ,;."\n\n\t'])

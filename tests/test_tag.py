@@ -212,7 +212,7 @@ def test_no_bytes_crash_tagging(english, content, form, to, confidence, keep_tag
         tasks = pipeline.tasks([InputFile(write("c", content), "c")], lambda _: None)
         results = [result for task in tasks for result in pipeline.run(task)]
     except HmmError as error:
-        assert str(error).startswith("--keep-tags")
+        assert str(error).startswith("`keep_tags`")
     else:
         assert all(
             str(result.error).startswith(("c, line", "c: ")) for result in results if result.error

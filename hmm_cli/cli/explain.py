@@ -7,6 +7,7 @@ import typer
 
 from hmm_cli.cli import options
 from hmm_cli.cli.streams import clean_exit, print_report, write_json, write_text
+from hmm_cli.cli.wording import with_options, worded_json
 
 if TYPE_CHECKING:
     from hmm_cli.tagger import Tagger
@@ -57,9 +58,7 @@ def explain(
     lexicon: options.Lexicon = None,
 ) -> None:
     """Show the Viterbi trellis of a sentence."""
-    from hmm_cli.explain import Explanation, View, render
-    from hmm_cli.explain.rival import read_question
-    from hmm_cli.explain.trace import Trace
+    from hmm_cli.explain import Explanation, View
     from hmm_cli.model import file
     from hmm_cli.tagger import Tagger
 
@@ -68,22 +67,15 @@ def explain(
     name = file.describe(path := file.source(model))
     tagger = Tagger.load(path, tagset=tagset, lexicon=lexicon)
     sentences = _sentences(tagger, text, form)
-    # A question goes to the sentences that have its word; if none has, the first will say so.
-    asked = {q: [w for w in sentences if read_question(w, q)] or sentences for q in why_not or ()}
-    explanations = [
-        Explanation(Trace(tagger.annotator, words), view, [q for q in asked if words in asked[q]])
-        for words in sentences
-    ]
+    explanation = Explanation(tagger.annotator, sentences, view, why_not or ())
     if output == "table":
-        print_report([f"Model: {name}", *(part for each in explanations for part in each.report())])
+        print_report([f"Model: {name}", *explanation.report()])
     elif output == "json":
-        for each in explanations:
-            write_json(each.to_dict() | {"model": name}, indent=None)
+        for each in explanation.to_dicts():
+            write_json(worded_json(each) | {"model": name}, indent=None)
     else:
-        write_text(render(explanations, output, f"Model: {name}"))
-    for each in explanations:
-        if each.trace.error:
-            raise each.trace.error
+        write_text(explanation.render(output, f"Model: {name}", with_options))
+    explanation.require_paths()
 
 
 def _sentences(tagger: "Tagger", text: list[str] | None, form: str) -> list[list[str]]:
@@ -101,4 +93,4 @@ def _sentences(tagger: "Tagger", text: list[str] | None, form: str) -> list[list
         sentences += passage.word_lists()
         if sentences:  # stop an endless pipe early
             check_length(sum(map(len, sentences)))
-    return sentences or [[]]
+    return sentences

@@ -1,20 +1,22 @@
 """Options that more than one command takes."""
 
-import io
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
+from hmm_cli.cli.wording import with_options
 from hmm_cli.errors import UsageError
 
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
 
 def _encoding(name: str) -> str:
+    from hmm_cli.formats.blocks import check_encoding
+
     try:
-        io.TextIOWrapper(io.BytesIO(), name)
-    except LookupError:
+        check_encoding(name)
+    except UsageError:
         raise typer.BadParameter(f"{name!r} is not a text encoding") from None
     return name
 
@@ -34,7 +36,7 @@ def _tag_column(name: str | None) -> str | None:
     try:
         return tag_columns(name)
     except UsageError as error:
-        raise typer.BadParameter(str(error)) from None
+        raise typer.BadParameter(with_options(str(error))) from None
 
 
 Model = Annotated[

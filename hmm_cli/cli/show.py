@@ -7,6 +7,7 @@ import typer
 
 from hmm_cli.cli import options
 from hmm_cli.cli.streams import clean_exit, print_report, write_json, write_text
+from hmm_cli.cli.wording import worded
 
 EXAMPLES = """\b
 Examples:
@@ -50,7 +51,7 @@ def show(
         if output == "table":
             print_report([f"Model: {name}", *body])
         else:
-            write_text(document([f"Model: {name}", *body], output))
+            write_text(document(worded([f"Model: {name}", *body]), output))
 
 
 def _write_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

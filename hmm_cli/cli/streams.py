@@ -1,8 +1,10 @@
 """Standard input, output and error, and how a command ends when something goes wrong."""
 
 import errno
+import io
 import json
 import os
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -10,10 +12,14 @@ from typing import TYPE_CHECKING
 
 import typer
 
+from hmm_cli.cli.wording import with_options, worded
 from hmm_cli.errors import HmmError, UsageError, visible
 
 if TYPE_CHECKING:
     from hmm_cli.render.report import Report
+
+# ASCII's control codes, other than tabs and line ends, and the UTF-8 of Latin-1's.
+_CONTROL_CODE = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]|\xc2[\x80-\x9f]")
 
 
 @contextmanager
@@ -37,11 +43,17 @@ def clean_exit() -> Iterator[None]:
 
 def say(message: str) -> None:
     """Tell the user something, on standard error."""
-    print(visible(message), file=sys.stderr)
+    print(visible(with_options(message)), file=sys.stderr)
 
 
 def write(data: bytes) -> None:
-    """Send data on its way now, whatever the terminal's encoding."""
+    """Send UTF-8 on its way now. On a terminal, codes that would steer it are spelt out."""
+    if sys.stdout.isatty():
+        data = _CONTROL_CODE.sub(lambda code: visible(code[0].decode()).encode(), data)
+    _send(data)
+
+
+def _send(data: bytes) -> None:
     rest = memoryview(data)
     while rest:  # an unbuffered stream may take only some
         rest = rest[sys.stdout.buffer.write(rest) :]
@@ -59,13 +71,30 @@ def write_json(data: object, indent: int | None = 2) -> None:
 
 
 def print_report(report: "Report") -> None:
-    """Print headings, paragraphs and tables."""
-    from rich.console import Console
+    """Print headings, paragraphs and tables: as a terminal can show them, or else in UTF-8."""
+    from rich.console import Console, Group
 
-    from hmm_cli.render.terminal import text_of
+    from hmm_cli.render.terminal import renderables, text_of
 
+    report = worded(report)
+    if not sys.stdout.isatty():
+        _send(text_of(report, Console(file=io.StringIO())).encode("utf-8", "backslashreplace"))
+        return
     console = Console()
-    write(text_of(report, console).encode(console.encoding, "backslashreplace"))
+    if console.legacy_windows:  # which is coloured by calls to the system, and not by codes
+        console.print(Group(*renderables(report, console.options)), crop=False)
+    else:
+        _send(text_of(report, console).encode(console.encoding, "backslashreplace"))
+
+
+def stand_in_for_closed_streams() -> None:
+    """Python makes a closed stream None. Put one there that fails as a closed one does."""
+    if sys.stdin is None:
+        sys.stdin = os.fdopen(os.open(os.devnull, os.O_WRONLY))
+    if sys.stdout is None:
+        sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
+    if sys.stderr is None:  # with nowhere to report a failure, messages are dropped
+        sys.stderr = os.fdopen(os.open(os.devnull, os.O_WRONLY), "w")
 
 
 def inputs(paths: Sequence[str] | None, what: str) -> Sequence[str]:

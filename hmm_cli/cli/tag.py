@@ -9,7 +9,7 @@ import typer
 from hmm_cli.cli import options
 from hmm_cli.cli.progress import progress
 from hmm_cli.cli.streams import clean_exit, say, write
-from hmm_cli.errors import UsageError
+from hmm_cli.errors import HmmError, UsageError
 
 MAX_JOBS = 61  # the most that Windows allows, and more than one reader can feed
 
@@ -52,7 +52,10 @@ def tag(
     output: Annotated[
         Literal["inline", "conll", "conllu", "jsonl", "csv", "counts"] | None,
         typer.Option(
-            "--to", case_sensitive=False, help="Default: inline, or the input's own columns."
+            "--to",
+            case_sensitive=False,
+            help="The format to write. Default: a table's own columns, else the format that the "
+            "extension of -o names, else inline.",
         ),
     ] = None,
     tagset: options.Tagset = None,
@@ -82,11 +85,13 @@ def tag(
     encoding: options.Encoding = "utf-8",
 ) -> None:
     """Tag each word with its part of speech."""
-    from hmm_cli.destinations import Plan, run
+    from hmm_cli.destinations import run
     from hmm_cli.formats.inputs import InputOptions
+    from hmm_cli.formats.outputs import named_format
     from hmm_cli.model import file
     from hmm_cli.model.annotations import Wanted
     from hmm_cli.pipeline import Pipeline, TagOptions
+    from hmm_cli.plan import Plan, has_contents
     from hmm_cli.tagger import Tagger
 
     path = file.source(model)
@@ -101,9 +106,9 @@ def tag(
         say("Type a sentence and press Enter. To finish, press Ctrl-D (on Windows, Ctrl-Z).")
 
     wanted = Wanted(lemmas=lemmas, confidence=confidence)
-    choices = TagOptions(
-        InputOptions(form, text_column, encoding), output, wanted, keep_tags, plan.merged
-    )
+    named_output = None if plan.to_folder else named_format(plan.output)
+    reading = InputOptions(form, text_column, encoding)
+    choices = TagOptions(reading, output, wanted, keep_tags, plan.merged, named_output)
     if least_sure:
         from hmm_cli.least_sure import LeastSure
 
@@ -111,6 +116,11 @@ def tag(
             raise UsageError(
                 "--least-sure writes a few sentences to one new file, without --keep-tags or "
                 "--to counts"
+            )
+        if plan.output and has_contents(plan.output):
+            raise HmmError(
+                f"{plan.output} exists, and may hold your corrections, so --least-sure does not "
+                "replace it. Give -o a new name for each round"
             )
         pipeline: Pipeline = LeastSure(tagger, choices, least_sure)
     else:

@@ -1,51 +1,106 @@
 """The trace of one decoding, and the tables of a model, in every format."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hmm_cli.explain.report import report
-from hmm_cli.explain.rival import why_not
-from hmm_cli.explain.trace import Trace
+from hmm_cli.explain.rival import Rival, read_question, why_not
+from hmm_cli.explain.trace import Trace, check_length
 from hmm_cli.explain.view import View
+from hmm_cli.model.annotations import Annotator
 from hmm_cli.render import document, terminal
 from hmm_cli.render.report import Report
 
 if TYPE_CHECKING:
     from rich.console import Console, ConsoleOptions, RenderResult
 
-__all__ = ["Explanation", "View", "render"]
+__all__ = ["Explanation", "View"]
+
+
+class Shown(NamedTuple):
+    """One sentence's decoding, and the answers to any questions about it."""
+
+    trace: Trace
+    rivals: list[Rival]
 
 
 class Explanation:
-    """A sentence's trellis. It prints as tables, and draws itself in a notebook."""
+    """The trellises of some sentences. It prints as tables, and draws itself in a notebook."""
 
-    def __init__(self, trace: Trace, view: View, questions: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        annotator: Annotator,
+        sentences: Sequence[Sequence[str]],
+        view: View,
+        questions: Sequence[str] = (),
+    ) -> None:
+        """Decode each sentence on its own, as `tag` does. Questions are as in `bark=NOUN`."""
         view.check()
-        self.trace, self.view = trace, view
-        self.words, self.tags, self.log_prob = trace.words, trace.tags, trace.log_prob
-        self.rivals = [why_not(trace, question) for question in questions if not trace.error]
+        check_length(sum(map(len, sentences)))
+        self.view = view
+        self.sentences = []
+        for words in sentences:
+            trace = Trace(annotator, words)
+            own = [each for each in questions if _is_asked_of(words, each, sentences)]
+            rivals = [] if trace.error else [why_not(trace, question) for question in own]
+            self.sentences.append(Shown(trace, rivals))
+        self.words = [word for words in sentences for word in words]
+        self.tags = [tag for shown in self.sentences for tag in shown.trace.tags]
+        self.log_prob = sum(shown.trace.log_prob for shown in self.sentences)
+
+    def require_paths(self) -> None:
+        """Raise the error of the first sentence that has no possible path, if there is one."""
+        for shown in self.sentences:
+            if shown.trace.error:
+                raise shown.trace.error
 
     def report(self) -> Report:
         """The headings, paragraphs and tables that every written format shows."""
-        return report(self.trace, self.view, self.rivals)
+        return [
+            part for trace, rivals in self.sentences for part in report(trace, self.view, rivals)
+        ]
 
-    def to_dict(self) -> dict[str, Any]:
-        """What `explain --to json` prints."""
+    def to_dicts(self) -> list[dict[str, Any]]:
+        """For each sentence, the object that the command writes as JSON."""
         from hmm_cli.explain.data import as_data
 
-        return as_data(self.trace, self.view, self.rivals)
+        return [as_data(trace, self.view, rivals) for trace, rivals in self.sentences]
+
+    def to_dict(self) -> dict[str, Any]:
+        """One sentence's object. Several have their lists joined, and are each in "sentences"."""
+        first, *others = objects = self.to_dicts()
+        if not others:
+            return first
+        whole: dict[str, Any] = {"sentences": objects}
+        for key in ("words", "path", "tags", "confidence", "familiarity", "trellis", "best_arcs"):
+            whole[key] = [item for each in objects for item in each[key]]
+        for key in ("log_prob", "log_total"):
+            whole[key] = sum(each[key] for each in objects)
+        return whole
+
+    def render(self, form: str, caption: str = "", reword: Callable[[str], str] = str) -> str:
+        """One "markdown", "latex" or "svg" document. `reword` is applied to each of its notes."""
+        if form == "svg":
+            from hmm_cli.explain.svg import drawing
+
+            sentences = [(trace, self.view, rivals) for trace, rivals in self.sentences]
+            return drawing(sentences, caption, reword)
+        parts = [reword(part) if isinstance(part, str) else part for part in self.report()]
+        if caption:
+            parts.append(caption)
+        return document(parts, form)
 
     def to_markdown(self) -> str:
         """GitHub-flavoured Markdown."""
-        return render([self], "markdown")
+        return self.render("markdown")
 
     def to_latex(self) -> str:
         """A complete LaTeX document."""
-        return render([self], "latex")
+        return self.render("latex")
 
     def to_svg(self) -> str:
         """A drawing of the Viterbi trellis."""
-        return render([self], "svg")
+        return self.render("svg")
 
     _repr_svg_ = to_svg
 
@@ -59,12 +114,8 @@ class Explanation:
         return f"<Explanation of {list(zip(self.words, self.tags, strict=False))}>"
 
 
-def render(explanations: Sequence[Explanation], form: str, caption: str = "") -> str:
-    """Several sentences as one "markdown", "latex" or "svg" document."""
-    if form == "svg":
-        from hmm_cli.explain.svg import drawing
-
-        return drawing([(each.trace, each.view, each.rivals) for each in explanations], caption)
-    return document(
-        [part for each in explanations for part in each.report()] + [caption] * bool(caption), form
-    )
+def _is_asked_of(words: Sequence[str], question: str, sentences: Sequence[Sequence[str]]) -> bool:
+    """A question goes to the sentences that have its word. If none has, the first will say so."""
+    if read_question(words, question):
+        return True
+    return not any(read_question(other, question) for other in sentences)

@@ -52,7 +52,7 @@ def model_report(model: Model) -> Report:
     states = _states_shown(model)
     if len(states) < len(names):
         parts.append(
-            f"Only the {len(states)} commonest states have rows here. --to csv has them all."
+            f"Only the {len(states)} commonest states have rows here. `output='csv'` has them all."
         )
     steps, outcomes = model.transition_table(), [*names, *["end"] * model.has_end]
     in_full = len(names) <= FULL_STATES

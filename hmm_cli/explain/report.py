@@ -62,7 +62,7 @@ def overfull_rows(trace: Trace) -> Iterator[str]:
 def hidden_note(hidden: int) -> list[str]:
     """What to say of the cells that are not shown."""
     return [
-        f"Hidden: {plural(hidden, 'less likely cell')}. --states N shows each word's N likeliest."
+        f"Hidden: {plural(hidden, 'less likely cell')}. `states=N` shows each word's N likeliest."
     ] * bool(hidden)
 
 

@@ -36,7 +36,7 @@ def read_question(words: Sequence[str], question: str) -> Question | None:
     """What `bark=NOUN` or `2=NOUN` asks about, if this sentence has it."""
     cuts = [i for i in range(1, len(question) - 1) if question[i] == "="]  # words may hold one too
     if not cuts:
-        raise UsageError(f"--why-not takes WORD=TAG or POSITION=TAG, not {quote(question)}")
+        raise UsageError(f"`why_not` takes WORD=TAG or POSITION=TAG, not {quote(question)}")
     for cut in cuts:
         name, tag = question[:cut].strip(), question[cut + 1 :].strip()
         found = [i for i, word in enumerate(words) if word == name]
@@ -45,11 +45,11 @@ def read_question(words: Sequence[str], question: str) -> Question | None:
         if name.isdecimal() and len(name) < 9 and 1 <= int(name) <= len(words):
             note = (
                 f"{name} could be a word or a position, and is read as position {name}. "
-                f"For the word {quote(name)}, use --why-not {choices}."
+                f"For the word {quote(name)}, use `why_not` {choices}."
             )
             return Question(int(name) - 1, tag, note * (found not in ([], [int(name) - 1])))
         if len(found) > 1:
-            raise UsageError(f"{quote(name)} occurs more than once: use --why-not {choices}")
+            raise UsageError(f"{quote(name)} occurs more than once: use `why_not` {choices}")
         if found:
             return Question(found[0], tag)
     return None
@@ -58,13 +58,13 @@ def read_question(words: Sequence[str], question: str) -> Question | None:
 def why_not(trace: Trace, text: str) -> Rival:
     """Decode again with the word held to those of its candidates that have the tag."""
     if not (question := read_question(trace.words, text)):
-        raise UsageError(f"--why-not {quote(text)} names no word or position in the text")
+        raise UsageError(f"`why_not` {quote(text)} names no word or position in the text")
     position, tag, _ = question
     model, word = trace.model, trace.word(position)
     try:
         states = model.states.whole().states_of(tag) or trace.annotator.tagset.require(tag)
     except HmmError as error:
-        raise UsageError(f"--why-not: {error}") from None
+        raise UsageError(f"`why_not`: {error}") from None
     if model.states.index[trace.path[position]] in states:
         return Rival(question, None, "That is the tag it has on the best path.")
     if word.allowed and not any(set(states) & set(allowed) for allowed in word.allowed):

@@ -20,7 +20,7 @@ def all_arcs(trace: Trace, algorithm: str) -> Iterator[list[Arc]]:
     """The products at each word, and at the end if the model has one."""
     widths = [1, *(len(trace.live(i, algorithm)) for i in range(len(trace.words)))]
     if (count := sum(a * b for a, b in pairwise(widths))) > MAX_PRODUCTS:
-        raise HmmError(f"--steps shows at most {MAX_PRODUCTS:,} products, and this has {count:,}")
+        raise HmmError(f"`steps` shows at most {MAX_PRODUCTS:,} products, and this has {count:,}")
     return (trace.arcs_into(position, algorithm) for position in range(trace.steps))
 
 

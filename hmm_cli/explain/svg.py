@@ -1,6 +1,6 @@
 """Draws a trellis: a column per word, a node per cell shown, and an arrow per backpointer."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from html import escape
 
 from rich.cells import cell_len
@@ -21,7 +21,11 @@ INK, FAINT, WINNER, RIVAL = "#1f2933", "#7b8794", "#0b6e4f", "#b45309"
 _FILL = {FAINT: "#f5f7fa", WINNER: "#d9f2e6", RIVAL: "#fdebd0"}
 
 
-def drawing(sentences: Sequence[tuple[Trace, View, Sequence[Rival]]], caption: str) -> str:
+def drawing(
+    sentences: Sequence[tuple[Trace, View, Sequence[Rival]]],
+    caption: str,
+    reword: Callable[[str], str],
+) -> str:
     """One self-contained picture, with a trellis for each sentence."""
     shapes: list[str] = []
     notes = [f"{BEST} best path; arrows are backpointers; beside them, transition and emission"]
@@ -34,7 +38,7 @@ def drawing(sentences: Sequence[tuple[Trace, View, Sequence[Rival]]], caption: s
             asked = f"{trace.words[rival.question.position]} as {rival.question.tag}"
             notes += [f"{asked}: {rival.reason or 'the dashed path'}", rival.question.note]
         notes += [*overfull_rows(trace), str(trace.error or "")]
-    for note in filter(None, dict.fromkeys([*notes, *hidden_note(hidden), caption])):
+    for note in map(reword, filter(None, dict.fromkeys([*notes, *hidden_note(hidden), caption]))):
         top += 18
         shapes.append(_text(MARGIN, top, note, FAINT, anchor="start", size=12))
         width = max(width, MARGIN + _width(note) * 12 / 14)

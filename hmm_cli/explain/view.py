@@ -9,7 +9,7 @@ from hmm_cli.explain.trace import ALGORITHMS, VITERBI, Cell, Trace
 
 MAX_PATHS = 1000
 USUAL_STATES = 3  # shown for each word
-UNLIKELY = 0.005  # unless --states is given, a cell with less of the total than this is hidden too
+UNLIKELY = 0.005  # unless `states` is given, a cell with less of the total than this is hidden too
 SMALL_MODEL = 12  # a classroom model with this many states or fewer shows them all
 
 
@@ -25,23 +25,23 @@ class View(NamedTuple):
     def check(self, form: str = "") -> None:
         """Refuse values out of range, and options that a format cannot honour."""
         if self.algorithm not in ALGORITHMS:
-            raise UsageError(f"--algorithm is one of {', '.join(ALGORITHMS)}")
+            raise UsageError(f"`algorithm` is one of {', '.join(ALGORITHMS)}")
         if not 0 <= self.paths <= MAX_PATHS:
-            raise UsageError(f"--paths lists from 1 to {MAX_PATHS:,} paths")
+            raise UsageError(f"`paths` lists from 1 to {MAX_PATHS:,} paths")
         if self.states is not None and self.states < 1:
-            raise UsageError("--states must be 1 or more")
+            raise UsageError("`states` must be 1 or more")
         if form == "json" and self.states:
-            raise UsageError("--to json gives every state, so it takes no --states")
+            raise UsageError("`output='json'` gives every state, so it takes no `states`")
         asked = {
-            "--steps": self.steps,
-            "--paths": self.paths,
-            f"--algorithm {self.algorithm}": self.algorithm != VITERBI,
+            "`steps`": self.steps,
+            "`paths`": self.paths,
+            f"`algorithm={self.algorithm!r}`": self.algorithm != VITERBI,
         }
         for option, given in asked.items():
             if given and form == "svg":
                 raise UsageError(
-                    f"--to svg draws the Viterbi trellis, and cannot show {option}: use markdown "
-                    "or latex"
+                    f"`output='svg'` draws the Viterbi trellis, and cannot show {option}: "
+                    "use markdown or latex"
                 )
 
     def shown(self, trace: Trace, rivals: Sequence[Rival]) -> tuple[list[list[Cell]], int]:

@@ -1,99 +1,195 @@
-"""How a line of a column file divides into cells, and how one cell is changed.
+"""How the lines of a table divide into records and cells, and how one cell is changed.
 
-The `csv` module cannot say where a cell lay, and takes the word `"` for the start of a quotation.
-So quoted cells are matched here, to give every other character back as it came.
+A *record* is one row of a table as it was written. It is a single line, unless a quoted cell holds
+a line break. The `csv` module reads the quoting. Each record also keeps the text of the lines that
+the reader consumed, so that whatever is not changed can be given back exactly as it came.
 """
 
+import csv
 import re
-from functools import cache
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Literal, NamedTuple, TypeAlias
 
-from hmm_cli.formats.blocks import BOM
+from hmm_cli.formats.blocks import BOM, MAX_CHARACTERS
 
 # Besides single characters, a separator may be one of these patterns.
-TABS, GAPS, SPACES = "\t+", "[ \t]{2,}|\t", "[ \t]+"
+TABS = "\t+"
+WIDE_SPACES = "[ \t]{2,}|\t"
+SPACES = "[ \t]+"
 SEPARATORS = {  # in order of preference, where two fit a file equally well
     "\t": "tabs",
     TABS: "runs of tabs",
     ";": "semicolons",
     ",": "commas",
     SPACES: "spaces",
-    GAPS: "runs of spaces",
+    WIDE_SPACES: "runs of spaces",
     "|": "bars",
 }
+SHEET_SEPARATORS = ("\t", ";", ",")  # those that spreadsheets write
 BLANK = ("", "_")
 PADDING = " \r\xa0" + BOM
 
+# In a table of tokens, a word may be a quotation mark that nobody has quoted. So the reader is told
+# which column holds the words: its number, "any" if that is not known yet, or None if none does.
+WordColumn: TypeAlias = int | Literal["any"] | None
+# Words whose tag or lemma may be a straight quotation mark.
+_OTHER_QUOTATION_MARKS = frozenset({"“", "”", "„", "«", "»", "``", "''", "&quot;"})
 
-def records(lines: list[str], separator: str) -> tuple[list[str], int]:
-    """Join lines where a quoted cell runs on. Also gives how many records are surely whole."""
-    if separator not in ("\t", ",", ";") or '"' not in (text := "\n".join(lines)):
-        return lines, len(lines)
-    found: list[str] = []
-    whole = None
-    for match in _record_pattern(separator).finditer(text + "\n"):
-        if whole is None and match["open"] is not None:
-            whole = len(found)
-        found.append(match[0][:-1])
-    return found, len(found) if whole is None else whole
+csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARACTERS))
 
 
-def values(record: str, separator: str) -> list[str]:
-    """A record's cells, without padding or a spreadsheet's quoting."""
+class Record(NamedTuple):
+    """One row of a table."""
+
+    text: str  # as it was written, without its last line feed
+    cells: list[str]  # without their quoting
+    is_unclosed: bool = False  # it opens a quotation that is not closed, so it was cut at its line
+    may_go_on: bool = False  # lines that have not been read yet could still close that quotation
+
+    def values(self) -> list[str]:
+        """The cells, without the white space around them."""
+        return [cell.strip(PADDING) for cell in self.cells]
+
+
+def read_records(lines: Sequence[str], separator: str, word_column: WordColumn) -> list[Record]:
+    """Read a table's lines, which have lost their line feeds, as records."""
     if len(separator) > 1:
-        return re.split(separator, record.strip(PADDING + "\t"))
-    if '"' not in record:
-        return [cell.strip(PADDING) for cell in record.split(separator)]
-    cells = _cell_pattern(separator).findall(record.rstrip("\r").lstrip(BOM) + separator)
-    return [(quoted.replace('""', '"') or bare).strip(PADDING) for quoted, bare in cells]
+        return [Record(line, re.split(separator, line.strip(PADDING + "\t"))) for line in lines]
+    records = []
+    start = 0
+    while start < len(lines):
+        if '"' in lines[start] and separator not in ' "':
+            record = _quoted_record(lines, start, separator, word_column)
+        else:
+            record = _plain_record(lines[start], separator)
+        records.append(record)
+        start += record.text.count("\n") + 1
+    return records
 
 
-def with_cells(record: str, separator: str, changes: dict[int, str], quoted: bool = False) -> str:
-    """A record with some cells replaced, or added at its end. They are quoted if need be."""
-    body = record.rstrip(PADDING + "\t" if len(separator) > 1 else "\r")
+def values(line: str, separator: str) -> list[str]:
+    """The cells of a single line, without padding or quoting."""
+    (record,) = read_records([line], separator, "any")
+    return record.values()
+
+
+def settled_length(records: Sequence[Record]) -> int:
+    """How many characters lie before the first record that later lines could still change."""
+    length = 0
+    for record in records:
+        if record.may_go_on:
+            break
+        length += len(record.text) + 1
+    return length
+
+
+def filled(cells: Sequence[str]) -> int:
+    """How many cells there are, up to the last that is not empty."""
+    for count in range(len(cells), 0, -1):
+        if cells[count - 1]:
+            return count
+    return 0
+
+
+def written_cells(record: Record, separator: str) -> list[str]:
+    """A record's cells as they were written, with their quoting: `a,"b,c"` has `a` and `"b,c"`."""
+    pieces = record.text.rstrip("\r").split(separator)
+    if len(pieces) == len(record.cells):
+        return pieces
+    rest = iter(pieces)
+    return [separator.join(islice(rest, cell.count(separator) + 1)) for cell in record.cells]
+
+
+def with_cells(
+    record: Record, separator: str, changes: Mapping[int, str], is_sheet: bool = False
+) -> str:
+    """A record's text, with the cells of some columns replaced or added.
+
+    Between tabs, a quotation mark in a new cell is quoted only if the file `is_sheet`, since the
+    programs that read other files of tabs take every character as it stands.
+    """
     if len(separator) > 1:
-        indent = len(body) - len(body.lstrip(PADDING + "\t"))
-        parts = re.split(f"({separator})", body[indent:])
-        gap = parts[-2] if len(parts) > 1 else "\t"
-        parts += [gap, "_"] * (max(changes) - len(parts) // 2)
-        for column, value in changes.items():
-            parts[2 * column] = value.replace(" ", "_") if separator == SPACES else value
-        return body[:indent] + "".join(parts) + record[len(body) :]
-    if '"' in body:
-        cells = [m[0][:-1] for m in _cell_pattern(separator).finditer(body + separator)]
-    else:
-        cells = body.split(separator)
+        return _with_spaced_cells(record.text, separator, changes)
+    cells = written_cells(record, separator)
     cells += [""] * (max(changes) + 1 - len(cells))
+    quotes_marks = separator != "\t" or (is_sheet and '"' not in cells)
     for column, value in changes.items():
-        needed = separator in value or ('"' in value and (separator != "\t" or '""' in body))
-        if quoted or needed or (cells[column].startswith('"') and len(cells[column]) > 1):
+        was_quoted = cells[column].startswith('"') and len(cells[column]) > 1
+        if was_quoted or separator in value or ('"' in value and quotes_marks):
             value = '"' + value.replace('"', '""') + '"'
         cells[column] = value
-    return separator.join(cells) + record[len(body) :]
+    returns = record.text[len(record.text.rstrip("\r")) :]
+    return separator.join(cells) + returns
 
 
-def filled(cells: list[str]) -> int:
-    """How many cells there are, up to the last that is not empty."""
-    return next((n for n in range(len(cells), 0, -1) if cells[n - 1]), 0)
+def _with_spaced_cells(line: str, pattern: str, changes: Mapping[int, str]) -> str:
+    """A line whose cells lie between runs of white space, with some replaced or added."""
+    end = len(line.rstrip(PADDING + "\t"))
+    start = end - len(line[:end].lstrip(PADDING + "\t"))
+    parts = re.split(f"({pattern})", line[start:end])  # cells and the gaps between them, in turn
+    last_gap = parts[-2] if len(parts) > 1 else "\t"
+    parts += [last_gap, "_"] * (max(changes) - len(parts) // 2)
+    for column, value in changes.items():
+        parts[2 * column] = value.replace(" ", "_") if pattern == SPACES else value
+    return line[:start] + "".join(parts) + line[end:]
 
 
-def _inside(separator: str) -> str:
-    # In `"<tab>"`, a quotation mark is tagged as a quotation mark.
-    return '(?:[^"\t]|"")*+' if separator == "\t" else '(?:[^"]|"")*+'
+def _plain_record(line: str, separator: str) -> Record:
+    """A line cut at every separator, with any quotation marks left in its cells."""
+    return Record(line, line.rstrip("\r").split(separator))
 
 
-@cache
-def _cell_pattern(separator: str) -> re.Pattern[str]:
-    end = re.escape(separator)
-    return re.compile(f' *+"({_inside(separator)})" *+{end}|([^{end}]*+){end}')
+def _quoted_record(
+    lines: Sequence[str], start: int, separator: str, word_column: WordColumn
+) -> Record:
+    """The record that starts at a line which has a quotation mark in it."""
+    line = lines[start]
+    # A cell that is still open at the end of this line comes out with the line feed in it.
+    first_cells = next(csv.reader([_ended(line)], delimiter=separator, skipinitialspace=True))
+    if _has_bare_mark(first_cells, separator, word_column):
+        return _plain_record(line, separator)
+
+    rest = _lines_from(lines, start)
+    reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        cells = next(reader)
+    except csv.Error:
+        if first_cells[-1].endswith("\n"):
+            ran_out = start + reader.line_num > len(lines)
+            return _plain_record(line, separator)._replace(is_unclosed=True, may_go_on=ran_out)
+        # Text follows a closing mark, as in `"Good" value`. Files of tabs are often never quoted.
+        return _plain_record(line, separator) if separator == "\t" else Record(line, first_cells)
+    return Record("\n".join(lines[start : start + reader.line_num]), cells)
 
 
-@cache
-def _record_pattern(separator: str) -> re.Pattern[str]:
-    end, inside = re.escape(separator), _inside(separator)
-    on_one_line = inside.replace("[^", "[^\n")
-    # A quotation mark may be a word: alone in a cell or, with tabs, at the start of a line.
-    opens = r'(?<=\t)"(?![\r\n]+"\t)' if separator == "\t" else '"'
-    two_words = rf'"{end}{inside}(?:(?<=[{end}\n])"{end}|(?<={end})")'
-    quoted = rf' *+(?:"{on_one_line}"|(?!{two_words}){opens}{inside}") *+\r*+(?=[{end}\n])'
-    cell = rf"(?:{quoted}|(?P<open>(?={opens}{inside}\Z))?[^{end}\n]*+)"
-    return re.compile(rf"(?:{cell}(?:{end}|(?=\n)))+?\n")
+def _lines_from(lines: Sequence[str], start: int) -> Iterator[str]:
+    """Lines for the `csv` module, and one more, which it asks for only if it has run out."""
+    for number in range(start, len(lines)):
+        yield _ended(lines[number])
+    yield ""
+
+
+def _ended(line: str) -> str:
+    return line.lstrip(BOM) + "\n"
+
+
+def _has_bare_mark(cells: Sequence[str], separator: str, word_column: WordColumn) -> bool:
+    """Whether the `csv` module has taken a word for the start of a quoted cell.
+
+    Reading `",PUNCT` as a quotation gives a word that starts with a separator and runs past the end
+    of its line. Between tabs, it gives a word that holds a tab. No real word does either.
+    """
+
+    def swallowed_a_mark(cell: str) -> bool:
+        if separator == "\t" and "\t" in cell:
+            return True
+        return cell.startswith((separator, "\r", "\n")) and cell.endswith("\n")
+
+    if word_column == "any":
+        return any(map(swallowed_a_mark, cells))
+    if word_column is None or word_column >= len(cells):
+        return False
+    if cells[word_column] in _OTHER_QUOTATION_MARKS:
+        return any(map(swallowed_a_mark, cells))
+    return swallowed_a_mark(cells[word_column])

@@ -21,12 +21,11 @@ _ESCAPES = str.maketrans({plain: entity for entity, plain in _ENTITIES.items() i
 
 def parse(block: Block, layout: Layout) -> Rows:
     """Find the rows that hold words, and where sentences end."""
-    records, _ = c.records(block.lines(), layout.separator)
-    rows = Rows(block, layout, records)
+    rows = Rows(block, layout, c.read_records(block.lines(), layout.separator, layout.word))
     width = max(layout.most, layout.word + 1, max(layout.targets()) + 1)
     ids = [""] * len(layout.ids)
-    for place, record in enumerate(records):
-        cells = c.values(record, layout.separator)
+    for place, record in enumerate(rows.records):
+        cells = rows.table[place].values()
         if block.line + rows.lines[place] <= layout.preamble or _is_comment(rows, record, cells):
             continue
         if not any(cells) and layout.named_sentences:
@@ -34,7 +33,7 @@ def parse(block: Block, layout: Layout) -> Rows:
         if not any(cells) or "-DOCSTART-" in cells or tuple(cells) == layout.header:
             rows.end_sentence(place + 1)
         elif markup := MARKUP.fullmatch(record.strip(c.PADDING + "\t")):
-            if (markup[1] or "").lower() in layout.breaks:
+            if (markup["name"] or "").lower() in layout.breaks:
                 rows.end_sentence(place + 1)
             elif markup[0] == "<g/>" and rows.in_sentence():
                 rows.glued.append(len(rows.cells) - 1)
@@ -51,7 +50,7 @@ def parse(block: Block, layout: Layout) -> Rows:
 def _is_word(rows: Rows, place: int, cells: list[str], width: int) -> bool:
     """Check a row, fill it out, and undo any escaping of its word."""
     layout = rows.layout
-    if "\xa0" in rows.records[place] and _is_only_a_space(rows.records[place], layout):
+    if "\xa0" in rows.records[place] and _is_only_a_space(rows.table[place], layout):
         rows.spaces += 1
         return False
     too_many = layout.most < min(c.filled(cells), OPEN_WIDTH)
@@ -77,9 +76,12 @@ def _is_word(rows: Rows, place: int, cells: list[str], width: int) -> bool:
     return True
 
 
-def _is_only_a_space(record: str, layout: Layout) -> bool:
-    marked = c.values(record.replace("\xa0", "\0"), layout.separator)[layout.word :][:1]
-    return set("".join(marked)) == {"\0"}
+def _is_only_a_space(record: c.Record, layout: Layout) -> bool:
+    """Whether a record's word is nothing but no-break spaces."""
+    cells = record.cells
+    if len(layout.separator) > 1:  # those cells lost the no-break spaces at the ends of the line
+        cells = re.split(layout.separator, record.text.strip(" \t\r"))
+    return layout.word < len(cells) and set(cells[layout.word].strip(" \r")) == {"\xa0"}
 
 
 def _is_comment(rows: Rows, record: str, cells: list[str]) -> bool:
@@ -89,6 +91,8 @@ def _is_comment(rows: Rows, record: str, cells: list[str]) -> bool:
         return False
     if c.filled(cells) == 1 and " " in cells[0]:
         return True
+    if layout.header and len(layout.separator) == 1 and c.filled(cells) == len(layout.header):
+        return False  # a full row of a spreadsheet, whose first cell may be a file called `#1.txt`
     if not layout.least <= len(cells) or layout.most < c.filled(cells):
         return cells[0] != "#" or (layout.separator == c.SPACES and len(cells) > 1)
     if layout.word > 0:  # only a tag can be `#` there
@@ -128,13 +132,14 @@ def rewrite(
         changes = {}
         for column, name in targets.items():
             if is_open and column >= layout.most:
-                column += len(c.values(records[place], layout.separator)) - layout.most
+                column += len(rows.table[place].cells) - layout.most
             elif (old := cells[column]) not in c.BLANK:
                 if not replaceable(name, old):
                     raise rows.block.error(
                         rows.lines[place],
                         f"column {column + 1} was chosen for the {name}, but here it holds "
-                        f"{quote(old)}, which would be lost. Give it a header, or use --to conll",
+                        f"{quote(old)}, which would be lost. Give it a header, or use "
+                        "`output='conll'`",
                     )
                 if keep and column in layout.tags:
                     continue
@@ -144,20 +149,26 @@ def rewrite(
             elif name == LEMMA and layout.header:
                 changes[column] = as_text(changes[column])
         if changes:
-            records[place] = c.with_cells(records[place], layout.separator, changes)
+            records[place] = c.with_cells(
+                rows.table[place], layout.separator, changes, is_sheet=bool(layout.header)
+            )
     name_columns(rows, targets)
     return rows.block.rewritten(records)
 
 
 def name_columns(rows: Rows, targets: Mapping[int, str]) -> None:
     """Give the columns that are written a heading, if the file has a header and they lack one."""
-    header, line = rows.layout.header, rows.layout.preamble - rows.block.line
-    taken = set(map(str.lower, header))
-    names = {
-        column: f"hmm_{name}" if name in taken else name
-        for column, name in targets.items()
-        if not any(header[column : column + 1])
-    }
-    if header and names and line in rows.lines[: len(rows.records)]:
-        place = rows.lines.index(line)
-        rows.records[place] = c.with_cells(rows.records[place], rows.layout.separator, names)
+    header = rows.layout.header
+    line_below = rows.layout.preamble + 1 - rows.block.line
+    if not header or line_below not in rows.lines[1:]:
+        return  # the header is not in this block
+    taken = {heading.lower() for heading in header}
+    names = {}
+    for column, name in targets.items():
+        if column >= len(header) or not header[column]:
+            while name in taken:
+                name = f"hmm_{name}"
+            names[column] = name
+    if names:
+        place = rows.lines.index(line_below) - 1
+        rows.records[place] = c.with_cells(rows.table[place], rows.layout.separator, names)

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import repeat
+from itertools import pairwise, repeat
 from unicodedata import normalize
 
+from hmm_cli.errors import HmmError
 from hmm_cli.formats.blocks import BOM, Block
 from hmm_cli.formats.layout import CONFIDENCE, CONLLU, CONLLU_NAMES, LEMMA, Layout
 from hmm_cli.formats.passage import Passage
@@ -13,9 +14,13 @@ from hmm_cli.formats.strings import decimals, each
 from hmm_cli.model.annotations import Annotations
 from hmm_cli.tokenise.chunks import Written
 
+CONFIDENCE_COLUMN = "hmm:confidence"  # CoNLL-U Plus wants a prefix on a name of our own
 COMMENT = re.compile(r"# ?(?:[\w.]+ ?=|newdoc|newpar)")
 _PLUS_HEADER = re.compile(r"# ?global\.columns ?=(.*\bFORM\b.*)")
 _ROW_START = re.compile(r"\d[\d.-]*\t")
+_EMPTY_NODE = re.compile(r"\d+\.\d+\t")
+_SENTENCE_ID = re.compile(r"(?m)^(?P<key># ?sent_id ?= ?)(?P<id>\S+)")
+_NEW_ID = re.compile(r"(?:f(?P<file>\d{1,9})-)?\d+(?:-\d+)?")  # as `_sentence_names` gives
 _SPACE = re.compile(r"\s+")
 
 
@@ -81,7 +86,7 @@ def rewrite(
     for column, name in layout.targets().items():
         values = new[name] if name == LEMMA else _without_spaces(new[name])
         if column >= layout.most:
-            _add_column(rows, name, values)
+            _add_column(rows, CONFIDENCE_COLUMN if name == CONFIDENCE else name, values)
             continue
         if name == CONFIDENCE and column == misc:
             values = list(map(_with_note, rows.column(column), repeat("Confidence"), values))
@@ -203,8 +208,79 @@ def _sentence_names(passage: Passage) -> Iterator[str]:
         yield f"f{block.file}-" * (block.file > 1) + str(line) + f"-{count}" * (count > 1)
 
 
-def new_document(text: str, source: str) -> str:
-    """The start of a file's output, saying which file that was unless it says so already."""
-    if text.lstrip(BOM).startswith(("# newdoc", "# global")):
-        return text
-    return f"# newdoc id = {_standard(source)}\n{text.lstrip(BOM)}"
+class Merger:
+    """Makes one valid file out of several: with one header, and no sentence id used twice."""
+
+    def __init__(self) -> None:
+        self._header: str | None = None  # the columns of the first file
+        self._ids: set[str] = set()  # of sentences that came with an id
+        self._numbered_files: set[int] = set()  # whose sentences `write` has named
+
+    def opening(self, text: str, source: str) -> str:
+        """The start of one file's output, saying which file it is unless it says so already."""
+        text = text.lstrip(BOM)
+        header = ""
+        columns = " ".join(CONLLU_NAMES).upper()
+        if match := _PLUS_HEADER.match(text):
+            header, text = text[: match.end() + 1], text[match.end() + 1 :]
+            columns = " ".join(match[1].upper().split())
+        if self._header is None:
+            self._header = columns
+        elif columns == self._header:
+            header = ""
+        else:
+            raise HmmError(
+                f"{source}: its columns ({columns}) are not those of the files before it, so they "
+                "cannot share one CoNLL-U file. Give `destination` a folder"
+            )
+        if text.startswith("# newdoc"):
+            return header + text
+        return f"{header}# newdoc id = {_standard(source)}\n{text}"
+
+    def with_unique_ids(self, text: str, file: int, ids_are_new: bool) -> str:
+        """A part of a file, in which any id that is already taken has the file's number before it.
+
+        Ids that `write` made are known by their form, so they need not all be remembered.
+        """
+
+        def unique(match: re.Match[str]) -> str:
+            name = match["id"]
+            while name in self._ids or (not ids_are_new and self._could_be_new(name)):
+                name = f"f{file}-{name}"
+            if not ids_are_new:
+                self._ids.add(name)
+            return match["key"] + name
+
+        if ids_are_new:
+            self._numbered_files.add(file)
+        return _SENTENCE_ID.sub(unique, text) if self._ids or not ids_are_new else text
+
+    def _could_be_new(self, name: str) -> bool:
+        """Whether `write` could have given this id to a sentence of an earlier file."""
+        match = _NEW_ID.fullmatch(name)
+        return bool(match and int(match["file"] or 1) in self._numbered_files)
+
+
+def sentence_texts(rows: Rows) -> list[str]:
+    """Each sentence of a block that has been rewritten, with its comments and a blank line."""
+    lines = rows.records
+    texts = []
+    start = 0
+    for first, after in pairwise(rows.bounds()):
+        end = rows.places[after - 1] + 1
+        while end < len(lines) and _EMPTY_NODE.match(lines[end]):
+            end += 1
+        own = [line for line in lines[start:end] if line.strip() and not _PLUS_HEADER.match(line)]
+        ending = "\r\n" if lines[rows.places[first]].endswith("\r") else "\n"
+        texts.append("\n".join(own) + "\n" + ending)
+        start = end
+    return texts
+
+
+def header_line(layout: Layout) -> str:
+    """The line that must open a file of CoNLL-U Plus once it is tagged. Plain CoNLL-U has none."""
+    if layout.header == CONLLU_NAMES:
+        return ""
+    added = [name for column, name in layout.targets().items() if column >= layout.most]
+    names = [*layout.header, *(CONFIDENCE_COLUMN if n == CONFIDENCE else n for n in added)]
+    return f"# global.columns = {' '.join(names).upper()}\n"

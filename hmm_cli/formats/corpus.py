@@ -2,19 +2,20 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from hmm_cli.errors import HmmError
+from hmm_cli.errors import HmmError, listed, quote
 from hmm_cli.figures import plural
-from hmm_cli.formats import sanity, tables
+from hmm_cli.formats import sanity, tables, text_column
 from hmm_cli.formats.blocks import peek, read_blocks, source_name
 from hmm_cli.formats.cells import BLANK
-from hmm_cli.formats.folders import find_files
+from hmm_cli.formats.folders import InputFile, find_files
 from hmm_cli.formats.layout import CONLLU, Layout
 from hmm_cli.formats.recognise import CorpusOptions, corpus_layout
 from hmm_cli.formats.rows import Rows
+from hmm_cli.formats.sample import is_header
 from hmm_cli.model.corpus import Corpus, TaggedSentence
 from hmm_cli.model.forms import normalise
 from hmm_cli.model.states import UNIVERSAL_TAGS, is_printable, join_state, tagset_name
@@ -27,7 +28,7 @@ def read_corpus(
 ) -> Corpus:
     """Read files and folders in any supported layout. "-" is standard input."""
     found = find_files(paths)
-    files = [_File(each.path, options, progress) for each in found.files]
+    files, empty = _read_files(found.files, options.checked(), progress)
     sanity.check_tagsets([(file.source, file.tags) for file in files])
     sentences = [sentence for file in files for sentence in file.sentences]
     tags = sum((file.tags for file in files), Counter[str]())
@@ -38,7 +39,10 @@ def read_corpus(
 
     by_layout: dict[str, list[str]] = {}
     for file in files:
-        by_layout.setdefault(file.layout.describe(), []).append(file.source)
+        layout = file.layout.describe()
+        if file.heading:
+            layout += f", in the column headed {quote(file.heading)}"
+        by_layout.setdefault(layout, []).append(file.source)
     notes = [
         f"Read {', '.join(names) if len(names) < 4 else f'{len(names)} files'}: {layout}"
         for layout, names in by_layout.items()
@@ -50,7 +54,54 @@ def read_corpus(
         summary += f"; {untagged:,} untagged, and left out"
     if spaces := sum(file.spaces for file in files):
         summary += f"; {plural(spaces, 'word')} of only white space, left out"
+    if empty:
+        notes.append(f"Skipped {plural(len(empty), 'file')} with no words: {listed(empty, 5)}")
     return replace(corpus, notes=[*found.notes, *notes, summary, *sanity.slip_notes(corpus)])
+
+
+class _NoWordsError(HmmError):
+    """A file is empty, or has nothing but a header."""
+
+
+def _read_files(
+    inputs: Sequence[InputFile], options: CorpusOptions, progress: Callable[[str], None]
+) -> tuple[list["_File"], list[str]]:
+    """Each file's sentences, and the paths of any files in folders that have no words."""
+    files, empty = [], []
+    for each in inputs:
+        try:
+            files.append(_File(each.path, options, progress))
+        except HmmError as error:
+            is_last_hope = not files and each is inputs[-1]
+            if isinstance(error, _NoWordsError) and each.in_folder and not is_last_hope:
+                empty.append(each.path)
+            elif each.in_folder and "-ud-" not in each.name and (part := _treebank_part(inputs)):
+                raise HmmError(
+                    f"{each.path} is not a corpus. The folder is a treebank's repository, so name "
+                    f"the one file to read, such as {part}"
+                ) from None
+            else:
+                raise
+    return files, empty
+
+
+def _treebank_part(inputs: Sequence[InputFile]) -> str | None:
+    """The file of a Universal Dependencies treebank that is best to train on, if there is one."""
+    for part in ("train", "dev", "test"):
+        for each in inputs:
+            if f"-ud-{part}" in each.name and ".conllu" in each.name:
+                return each.path
+    return None
+
+
+def _tagged_column(lines: list[str]) -> Layout | None:
+    """The layout of a spreadsheet to which `tag` has added a last column of tagged text."""
+    if not any(text_column.TAGGED in line for line in lines):
+        return None
+    sheet = text_column.find_header(lines, text_column.TAGGED)
+    if sheet and sheet.word == sheet.most - 1 > 0 and not is_header(sheet.header):
+        return sheet
+    return None
 
 
 class _File:
@@ -59,8 +110,13 @@ class _File:
     def __init__(self, path: str, options: CorpusOptions, progress: Callable[[str], None]) -> None:
         lines, blocks = peek(read_blocks(path, options.encoding))
         self.source, self.spaces = source_name(path), 0
+        self.heading = ""  # of the column that holds the corpus, if it is in a spreadsheet's cells
+        if not options.tag_column and (sheet := _tagged_column(lines)):
+            records = tables.whole_sentences(blocks, sheet)
+            lines, blocks = peek(text_column.only_the_text(block, sheet) for block in records)
+            self.heading = sheet.header[sheet.word]
         if not "".join(lines).strip():
-            raise HmmError(f"{self.source} is empty")
+            raise _NoWordsError(f"{self.source} is empty")
         try:
             self.layout = corpus_layout(lines, options)
         except HmmError as error:
@@ -73,6 +129,8 @@ class _File:
             self.sentences += _sentences(rows, options.gaps)
             self.spaces += rows.spaces
         self.tags = Corpus(self.sentences, ()).tag_counts()
+        if rows is None or not self.sentences:
+            raise _NoWordsError(f"{self.source}: found no words, and so no tags")
         if not self.tags:
             raise HmmError(f"{self.source}: {_where_tags_are(self.layout, rows)}")
         sanity.check_reading(self.sentences, self.tags, self.layout, options)
@@ -131,11 +189,9 @@ def _miscased(tags: Counter[str]) -> dict[str, str]:
     return {tag: tag.upper() for tag in twins if tag.islower() or tag.upper() in UNIVERSAL_TAGS}
 
 
-def _where_tags_are(layout: Layout, rows: Rows | None) -> str:
+def _where_tags_are(layout: Layout, rows: Rows) -> str:
     problem = f"found no tags in column {layout.tags[0] + 1}"
-    if rows is None or not rows.cells:
-        return "found no words, and so no tags"
     for column, name in enumerate(layout.header if layout.format == CONLLU else ()):
         if name in ("upos", "xpos") and set(rows.column(column)).difference(BLANK):
-            return f"{problem}, but column {column + 1} has some: use --tag-column {name}"
-    return f"{problem}. If another column has them, say which with --tag-column N"
+            return f"{problem}, but column {column + 1} has some: use `tag_column={name!r}`"
+    return f"{problem}. If another column has them, say which with `tag_column=N`"

@@ -15,13 +15,15 @@ from hmm_cli.formats.sample import (
     share,
 )
 
+_LONGEST_ROW = 2000  # characters: no more of a line are needed to tell a table from text
 _EXTENSION = re.compile(r"(?i)\.(csv|tsv|tab|conll\w*|vrt|vert|tt)(?:\.gz)?$")
 _NAME = re.compile(r"(?:[\w#][\w#./-]*(?: [\w#./-]+){0,2}(?<!\.))?")  # that a column might have
 
 
 def table_separator(lines: list[str], name: str, vertical: bool) -> str | None:
     """The separator of a table, or None for text."""
-    content, extension = list(filter(is_content, lines)), _EXTENSION.search(name)
+    content = [line[:_LONGEST_ROW] for line in lines if is_content(line)]
+    extension = _EXTENSION.search(name)
     if extension and extension[1].lower() == "csv":
         return best_separator(lines) or (";" if ";" in "".join(content) else ",")
     if extension or vertical or (lines and SEPARATOR_LINE.fullmatch(lines[0])):
@@ -40,10 +42,21 @@ def settles_input(lines: list[str], vertical: bool) -> bool:
     last = lines[-1].strip()
     if not last or last.startswith("</"):
         return any(map(is_content, lines)) and not _header_separator(lines[-2:][0])
-    if vertical or " " not in last or "\t" in last or MARKUP.fullmatch(last) or COMMENT.match(last):
+    if vertical or not _is_prose(last) or MARKUP.fullmatch(last) or COMMENT.match(last):
         return False
-    first = next(filter(is_content, lines), "")
-    return not ("\t" in first.strip() or _header_separator(first) or lines[0].startswith("sep="))
+    first = next(filter(is_content, lines), "").strip()
+    starts_as_table = "\t" in first and not _is_prose(first)
+    return not (starts_as_table or _header_separator(first) or lines[0].startswith("sep="))
+
+
+def _is_prose(line: str) -> bool:
+    """Whether a line has several words where a table's row would have one word or one tag."""
+    first, *others = [cell.strip() for cell in line.split("\t")]
+    if not others:
+        return " " in first
+    if len(others) == 1 and " " in others[0]:
+        return True
+    return max(first.count(" "), others[0].count(" ")) > 1  # `San Jose` may be one word
 
 
 def _header_separator(line: str) -> str | None:

@@ -1,11 +1,21 @@
 """Finds the text files in folders."""
 
+import codecs
 import os
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from hmm_cli.errors import HmmError, listed
 from hmm_cli.figures import plural
+
+_TEXT_EXTENSIONS = (".txt", ".csv", ".tsv")
+# Files that are not plain text, and that need not have a zero byte near their start to show it.
+_BINARY_EXTENSIONS = (
+    *(".pdf", ".ps", ".eps", ".rtf", ".doc", ".docx", ".odt", ".xls", ".xlsx", ".ods", ".epub"),
+    *(".png", ".jpg", ".jpeg", ".gif", ".svg", ".tif", ".tiff", ".webp", ".bmp", ".ico"),
+    *(".mp3", ".mp4", ".wav", ".ogg", ".zip", ".tar", ".bz2", ".xz", ".7z", ".pyc"),
+)
+_SNIFFED_BYTES = 4096
 
 
 class InputFile(NamedTuple):
@@ -23,8 +33,11 @@ class Found(NamedTuple):
     notes: list[str]
 
 
-def find_files(paths: Iterable[str], is_output: Callable[[str], bool] = lambda _: False) -> Found:
-    """Each path that is not a folder, and every text file in those that are, in sorted order."""
+def find_files(paths: Iterable[str], why_skip: Callable[[str], str] = lambda _: "") -> Found:
+    """Each path that is not a folder, and every text file in those that are, in sorted order.
+
+    `why_skip` gives the caller's reason, if it has one, to pass over something in a folder.
+    """
     files: list[InputFile] = []
     skipped: dict[str, list[str]] = {}
     for path in paths:
@@ -32,7 +45,7 @@ def find_files(paths: Iterable[str], is_output: Callable[[str], bool] = lambda _
             files.append(InputFile(path, os.path.basename(path)))
             continue
         before, start = len(files), len(os.path.join(path, ""))
-        for entry, reason in _walk(path, is_output):
+        for entry, reason in _walk(path, why_skip):
             if reason:
                 skipped.setdefault(reason, []).append(entry)
             else:
@@ -46,17 +59,21 @@ def find_files(paths: Iterable[str], is_output: Callable[[str], bool] = lambda _
     return Found(files, notes)
 
 
-def _walk(folder: str, is_output: Callable[[str], bool]) -> Iterator[tuple[str, str]]:
+def _walk(folder: str, why_skip: Callable[[str], str]) -> Iterator[tuple[str, str]]:
     """Each file, or folder that is not entered, with any reason to pass over it."""
-    with os.scandir(folder) as entries:
-        ordered = sorted(entries, key=lambda entry: entry.name)
+    try:
+        with os.scandir(folder) as entries:
+            ordered = sorted(entries, key=lambda entry: entry.name)
+    except OSError:
+        yield folder, ""  # as if it were a file, so that reading it says what is wrong
+        return
     for entry in ordered:
         if entry.name.startswith("."):
             yield entry.path, "hidden"
-        elif is_output(entry.path):
-            yield entry.path, "the output"
+        elif reason := why_skip(entry.path):
+            yield entry.path, reason
         elif entry.is_dir(follow_symlinks=False):
-            yield from _walk(entry.path, is_output)
+            yield from _walk(entry.path, why_skip)
         else:
             yield entry.path, "" if entry.is_file() and _is_text(entry.path) else "not text"
 
@@ -64,14 +81,13 @@ def _walk(folder: str, is_output: Callable[[str], bool]) -> Iterator[tuple[str, 
 def _is_text(path: str) -> bool:
     """Go by the extension if it is a well-known one, and else by the zero bytes of binary files."""
     name = path.lower().removesuffix(".gz")
-    if name.endswith(".txt"):
+    if name.endswith(_BINARY_EXTENSIONS):
+        return False
+    if name.endswith(_TEXT_EXTENSIONS) or path.lower().endswith(".gz"):
         return True
-    from mimetypes import types_map
-
-    if kind := types_map.get(os.path.splitext(name)[1]):
-        return kind.startswith("text/")
     try:
         with open(path, "rb") as file:
-            return name != path.lower() or b"\0" not in file.read(4096)
+            start = file.read(_SNIFFED_BYTES)
     except OSError:
         return True  # so that reading it says what is wrong
+    return b"\0" not in start or start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))

@@ -1,7 +1,8 @@
 """`Dogs/NOUN bark/VERB`: each word with its tag, and perhaps a lemma and a confidence."""
 
 import re
-from itertools import pairwise
+from collections.abc import Sequence
+from itertools import islice, pairwise
 
 import numpy as np
 
@@ -28,6 +29,25 @@ def items_of(line: str, separator: str) -> list[str]:
     )
 
 
+def with_spaces_joined(items: Sequence[str], layout: Layout) -> list[str]:
+    """Items in which each word that holds spaces is whole: `học`, `sinh/N` become `học sinh/N`.
+
+    A lemma is taken to hold as many spaces as its word. A piece that belongs to no word is left as
+    an item of its own.
+    """
+    whole: list[str] = []
+    pieces: list[str] = []
+    rest = iter(items)
+    for item in rest:
+        pieces.append(item)
+        if layout.separator in item:
+            if layout.lemma is not None:
+                pieces += list(islice(rest, len(pieces) - 1))
+            whole.append(" ".join(pieces))
+            pieces = []
+    return whole + pieces
+
+
 def split_item(item: str, layout: Layout) -> list[str]:
     """The word, the tag and any lemma. A word and its lemma may hold the separator too."""
     mark = layout.separator
@@ -49,6 +69,8 @@ def parse(block: Block, layout: Layout) -> Rows:
         if block.line + place <= layout.preamble:
             continue
         items = items_of(line, layout.separator)
+        if layout.spaced_words:
+            items = with_spaces_joined(items, layout)
         for item in items:
             cells = split_item(item, layout)
             if cells[0]:

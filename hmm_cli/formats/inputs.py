@@ -44,11 +44,11 @@ class Reading(NamedTuple):
     def note(self) -> str:
         """What to tell the user of a choice that they might not expect."""
         if self.layout:
-            return f"as {self.layout.describe()}. To tag it as running text, use --from text"
+            return f"as {self.layout.describe()}. To tag it as running text, use `form='text'`"
         if self.width:
             return (
                 "as hard-wrapped text: sentences run over line ends. To end them there, use "
-                "--from text"
+                "`form='text'`"
             )
         return ""
 
@@ -93,9 +93,9 @@ def read_passage(
 
 def _settles(lines: list[str], options: InputOptions) -> bool:
     if options.text_column:
-        return len(lines) >= HEADER_LINES or bool(
-            text_column.find_header(lines, options.text_column)
-        )
+        if text_column.find_header(lines, options.text_column):
+            return True
+        return sum(line.count('"') for line in lines) % 2 == 0 and len(lines) >= HEADER_LINES
     return settles_input(lines, vertical=bool(options.form))
 
 
@@ -118,7 +118,8 @@ def _of_words(sample: Sample, certain: bool) -> Sample:
     for column in () if certain else filter(sample.is_prose, [sample.word, *others]):
         name = sample.heading(column) or sample.column(column)[0]
         raise HmmError(
-            f"column {column + 1} holds running text: tag it with --text-column {quote(name)} if "
-            "that is its heading, or say how to read the file with --from text or --from vertical"
+            f"column {column + 1} holds running text: tag it with `text_column={quote(name)}` if "
+            "that is its heading, or say how to read the file with `form='text'` or "
+            "`form='vertical'`"
         )
     return sample

@@ -11,8 +11,14 @@ CONLLU_NAMES = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel"
 OPEN_WIDTH = 12  # files this wide, such as CoNLL-2009, add columns sentence by sentence
 TAG, LEMMA, CONFIDENCE = "tag", "lemma", "confidence"
 
-MARKUP = re.compile(r'<[/?!]?([A-Za-z][^\s/>]*)(?:"[^"\t]*"|[^<>\t])*+>|<!--.*-->')
-PROBABILITY = re.compile(r"[01]\.\d{4}")  # as `tag --confidence` writes one
+# A line of markup. Some corpora repeat it in each column, as in `<s> <s>`.
+MARKUP = re.compile(
+    r"""(?P<element><[/?!]?(?P<name>[A-Za-z][^\s/>]*)(?:"[^"\t]*"|[^<>\t])*+>)
+        (?:[ \t,;]+(?P=element))*
+        |<!--.*-->""",
+    re.VERBOSE,
+)
+PROBABILITY = re.compile(r"[01]\.\d{4}")  # as `tag` writes a confidence
 
 
 class Layout(NamedTuple):
@@ -35,6 +41,7 @@ class Layout(NamedTuple):
     seen_tags: frozenset[str] = frozenset()  # in the sample: they tell `# SYM` from `# remark`
     breaks: frozenset[str] = frozenset()  # the elements that end a sentence, if there is markup
     line_ends: str = "any"  # which lines end an inline sentence: "any", "blank" or "rule" (====)
+    spaced_words: bool = False  # an inline word may hold spaces, as in `học sinh/NOUN`
     unbroken: bool = False  # nothing but punctuation shows where sentences end
     to_tag: bool = False  # the tags are to be written, so rows may lack them
 
@@ -58,6 +65,8 @@ class Layout(NamedTuple):
         if self.format == INLINE:
             fields = ["word", "TAG", *list(self.targets().values())[1:]]
             text = self.separator.join(fields)
+            if self.spaced_words:
+                text += ", with spaces inside some words"
         else:
             name = SEPARATORS.get(self.separator, repr(self.separator))
             text = "CoNLL-U" if self.format == CONLLU else f"columns separated by {name}"

@@ -1,5 +1,6 @@
 """Chooses a writer for each block, and joins what the writers make into one output."""
 
+import os
 from collections import Counter
 from collections.abc import Callable
 from itertools import pairwise
@@ -24,6 +25,12 @@ EXTENSIONS = {
 OWN = "own"  # as an output format: the input's, with the tags put in
 
 Part: TypeAlias = bytes | Frequencies  # what is made of one block
+
+
+def named_format(path: str | None) -> str | None:
+    """The format that a file's extension stands for, if any: `out.jsonl.gz` is "jsonl"."""
+    extension = os.path.splitext((path or "").lower().removesuffix(".gz"))[1]
+    return next((name for name, own in EXTENSIONS.items() if own == extension), None)
 
 
 def output_format(asked: str | None, reading: Reading) -> str:
@@ -73,45 +80,71 @@ def encoded(texts: list[str]) -> list[Part]:
     return [text.encode("utf-8", "backslashreplace") for text in texts]
 
 
+class Numberer:
+    """Numbers sentences across blocks and files, which the writers of single blocks cannot do."""
+
+    def __init__(self, merged: bool) -> None:
+        self.merger = conllu.Merger() if merged else None
+        self._file = 0
+        self._sentences = 0  # so far in that file
+
+    def numbered(self, file: int, output: str, reading: Reading, part: bytes) -> bytes:
+        """The next part of the output, with its sentences' final numbers or ids."""
+        if file != self._file:
+            self._file, self._sentences = file, 0
+        if output == "csv":
+            part, self._sentences = spreadsheet.numbered(part, self._sentences)
+        elif self.merger and is_conllu(output, reading):
+            part = self.merger.with_unique_ids(part.decode(), file, output != OWN).encode()
+        return part
+
+
+def is_conllu(output: str, reading: Reading) -> bool:
+    """Whether a file is written as CoNLL-U, be that new or its own."""
+    return (reading.form if output == OWN else output) == CONLLU
+
+
 class Joiner:
     """Joins the parts of one file or several, adding what no single block can know."""
 
     def __init__(
-        self, send: Callable[[bytes], object], asked: str | None, wanted: Wanted, merged: bool
+        self, send: Callable[[bytes], object], expected: str | None, wanted: Wanted, merged: bool
     ) -> None:
-        self._send, self._asked, self._wanted, self._merged = send, asked, wanted, merged
+        """`expected` is the format that the output has if it gets no parts at all."""
+        self._send, self._expected, self._wanted = send, expected, wanted
+        self._numberer = Numberer(merged)
         self._frequencies: Frequencies = Counter()
-        self._file, self._sentences, self._gap = 0, 0, b""
-        self._opening = spreadsheet.header(wanted).encode() if asked == "csv" else b""
+        self._file = 0
+        self._gap = b""  # what must come between the last part and another file's first
+        self._has_csv_header = False
 
-    def add(self, file: int, source: str, reading: Reading, part: Part) -> None:
-        """Take the next part."""
+    def add(self, file: int, source: str, reading: Reading, output: str, part: Part) -> None:
+        """Take the next part, which is from the file of this number and name."""
         if not isinstance(part, bytes):
             self._frequencies.update(part)
             return
         if not part:
             return
-        output = output_format(self._asked, reading)
-        written = reading.form if output == OWN else output
+        part = self._numberer.numbered(file, output, reading, part)
+        if output == "csv" and not self._has_csv_header:
+            self._has_csv_header = True
+            part = spreadsheet.header(self._wanted).encode() + part
         if file != self._file:
-            self._file, self._sentences, self._opening = file, 0, self._opening + self._gap
-            if self._merged and written == CONLLU:
-                part = conllu.new_document(part.decode(), source).encode(errors="backslashreplace")
-        if output == "csv":
-            part, self._sentences = spreadsheet.numbered(part, self._sentences)
+            if self._numberer.merger and is_conllu(output, reading):
+                opening = self._numberer.merger.opening(part.decode(), source)
+                part = opening.encode(errors="backslashreplace")
+            self._file = file
+            part = self._gap + part
         # Without a blank line, a table's last sentence would run into the next file's first.
-        is_open = output == OWN and reading.form in (CONLLU, COLUMNS)
-        self._gap = b"\n" * (
-            is_open and not part.endswith((b"\n\n", b"\n\r\n")) and bool(part.strip())
-        )
-        self._send(self._opening + part)
-        self._opening = b""
+        is_table = output == OWN and reading.form in (CONLLU, COLUMNS)
+        is_open = part.strip() and not part.endswith((b"\n\n", b"\n\r\n"))
+        self._gap = b"\n" if is_table and is_open else b""
+        self._send(part)
 
     def finish(self) -> None:
         """Send whatever had to wait for the end."""
-        if self._asked == "counts":
-            self._opening = spreadsheet.frequency_list(self._frequencies, self._wanted).encode(
-                errors="backslashreplace"
-            )
-        if self._opening:
-            self._send(self._opening)
+        if self._expected == "counts":
+            text = spreadsheet.frequency_list(self._frequencies, self._wanted)
+            self._send(text.encode(errors="backslashreplace"))
+        elif self._expected == "csv" and not self._file:
+            self._send(spreadsheet.header(self._wanted).encode())

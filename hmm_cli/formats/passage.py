@@ -35,10 +35,14 @@ class Passage(NamedTuple):
         bounds: list[int] = self.unit_bounds.take(self.block_bounds).tolist()
         return bounds
 
+    def sentence_bounds(self) -> list[int]:
+        """How many sentences lie before each block."""
+        bounds: list[int] = self.sentences.bounds.searchsorted(self.word_bounds()).tolist()
+        return bounds
+
     def by_block(self, texts: list[str]) -> list[str]:
         """Join a text for each sentence into one for each block."""
-        bounds = self.sentences.bounds.searchsorted(self.word_bounds()).tolist()
-        return ["".join(texts[start:end]) for start, end in pairwise(bounds)]
+        return ["".join(texts[start:end]) for start, end in pairwise(self.sentence_bounds())]
 
     def origins(self) -> Iterator[tuple[Block, int]]:
         """Each sentence's block, and the line on which it starts."""
@@ -54,6 +58,17 @@ class Passage(NamedTuple):
         """A word's file and line."""
         block = self.blocks[int(np.searchsorted(self.word_bounds(), word, "right")) - 1]
         return f"{block.source}, line {self.lines()[word]}"
+
+    def by_sentence(self) -> "Passage":
+        """The same words, with each sentence as a unit and a block, so that it is written apart."""
+        bounds = self.sentences.bounds
+        units = self.unit_bounds.searchsorted(bounds[:-1], "right") - 1
+        return self._replace(
+            blocks=[block for block, _ in self.origins()],
+            unit_bounds=bounds,
+            block_bounds=np.arange(len(bounds)),
+            row_numbers=None if self.row_numbers is None else self.row_numbers[units],
+        )
 
     def word_lists(self) -> list[list[str]]:
         """Each sentence's words."""

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import chain, count
 
 from hmm_cli.errors import HmmError
+from hmm_cli.formats.conllu import CONFIDENCE_COLUMN
 from hmm_cli.formats.layout import CONFIDENCE, LEMMA, OPEN_WIDTH, PROBABILITY, TAG, Layout
 from hmm_cli.formats.sample import LEMMA_NAMES, TAG_NAMES, Sample, heading, share
 from hmm_cli.model.annotations import Wanted
@@ -53,12 +54,14 @@ class Placer:
         if not names and self._names[0] in header:
             raise HmmError(
                 f"the {self._names[0].upper()} column holds tags that the model lacks, and they "
-                "would be lost: use another --model or --tagset, or --to conll"
+                "would be lost: use another `model` or `tagset`, or `output='conll'`"
             )
         tags = tuple(map(column, names or self._names[:1]))
         lemma = column(LEMMA) if self._wanted.lemmas else None
         confidence = (
-            column("misc" if "misc" in header else CONFIDENCE) if self._wanted.confidence else None
+            column("misc" if "misc" in header else CONFIDENCE_COLUMN)
+            if self._wanted.confidence
+            else None
         )
         tagsets = tuple(header[c] for c in tags)
         return layout._replace(

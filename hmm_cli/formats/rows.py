@@ -1,11 +1,13 @@
 """A block of a tagged file as rows and sentences, for `train`, `eval` and `tag` alike."""
 
 import re
+from collections.abc import Sequence
 from itertools import accumulate
 from operator import itemgetter
 
 from hmm_cli.errors import HmmError, quote
 from hmm_cli.formats.blocks import Block
+from hmm_cli.formats.cells import Record
 from hmm_cli.formats.layout import Layout
 from hmm_cli.tokenise.pieces import is_closer, is_final
 
@@ -15,12 +17,13 @@ _NOT_A_WORD = re.compile(r"(\d{1,9})([-.])(\d{1,9})")  # the id of a range or of
 class Rows:
     """A block's records, and the cells of those that hold a word. Each format fills them."""
 
-    def __init__(self, block: Block, layout: Layout, records: list[str] | None = None) -> None:
-        self.block, self.layout = block, layout
-        self.records = block.lines() if records is None else records
-        self.lines: range | list[int] = range(len(self.records))  # where each record starts
-        if records and len(records) < block.text.count("\n") + (block.text[-1] != "\n"):
-            self.lines = [0, *accumulate(record.count("\n") + 1 for record in records)]
+    def __init__(self, block: Block, layout: Layout, table: Sequence[Record] = ()) -> None:
+        """Start with no rows. Each line is a record, unless the block was read as a `table`."""
+        self.block, self.layout, self.table = block, layout, table
+        self.records = [record.text for record in table] or block.lines()
+        self.lines: Sequence[int] = range(len(self.records))  # where each record starts
+        if table:
+            self.lines = [0, *accumulate(text.count("\n") + 1 for text in self.records)]
         self.cells: list[list[str]] = []
         self.places: list[int] = []  # the record that each row is in
         self.multiwords: list[tuple[int, int, list[str]]] = []  # first row, rows spanned, cells

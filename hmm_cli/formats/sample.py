@@ -6,7 +6,14 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate, pairwise
 from typing import TypeVar
 
-from hmm_cli.formats.cells import BLANK, SEPARATORS, filled, records, values
+from hmm_cli.formats.cells import (
+    BLANK,
+    SEPARATORS,
+    SHEET_SEPARATORS,
+    WordColumn,
+    filled,
+    read_records,
+)
 from hmm_cli.formats.layout import COLUMNS, MARKUP, OPEN_WIDTH, Layout
 
 HEADER_LINES = 10  # a header is looked for this far down
@@ -18,6 +25,7 @@ HEADINGS = frozenset({*WORD_NAMES, *TAG_NAMES, *LEMMA_NAMES, "id"})
 SEPARATOR_LINE = re.compile(r"sep=(.)\r?")  # by which a file tells Excel its separator
 _BREAKS = frozenset({"s", "p", "text", "doc", "sentence"})
 _SENTENCE_NAME = re.compile("sent(?!iment)")
+_DOCUMENT_NAMES = ("file", "filename", "doc", "docid", "document")
 _NUMBER = re.compile(r"\d{1,9}(?:[-.]\d+)?")
 _CHUNK_LABEL = re.compile(r"O|[BIESLU](?:-.+)?")
 
@@ -53,20 +61,34 @@ def best_separator(lines: list[str], least_agreement: float = 0.5) -> str | None
     if named := SEPARATOR_LINE.fullmatch("".join(lines[:1])):
         return named[1]
 
-    def agreement(separator: str) -> float:
-        rows = [values(r, separator) for r in filter(is_content, records(lines, separator)[0])]
-        return max(_commonest_width(rows, measure)[1] for measure in (len, filled))
+    def fit(separator: str) -> tuple[bool, float]:
+        """Whether the first row is then a spreadsheet's header, and how many rows agree."""
+        records = read_records(lines, separator, "any")
+        rows = [record.values() for record in records if is_content(record.text)]
+        first = [cell.lower() for cell in rows[0]] if rows else []
+        is_headed = len(first) > 1 and not set(first).isdisjoint(WORD_NAMES)
+        agreement = max(_commonest_width(rows, measure)[1] for measure in (len, filled))
+        return is_headed and separator in SHEET_SEPARATORS, agreement
 
-    best = max(SEPARATORS, key=agreement)
-    return best if agreement(best) >= least_agreement else None
+    best = max(SEPARATORS, key=fit)
+    return best if fit(best) >= (False, least_agreement) else None
 
 
 class Sample:
     """The first rows of a file, below any title and header."""
 
     def __init__(self, lines: list[str], separator: str, word: int | None = None) -> None:
-        self.separator, self._records = separator, records(lines, separator)[0]
-        self._cells = [values(record, separator) for record in self._records]
+        """Find the roles of the columns. `word` is the column of words, if the user gave it."""
+        self.separator = separator
+        self._read(lines, word, "any" if word is None else word)
+        if word is None and any('"' in line for line in lines):
+            # Now that the words are found, a quotation mark elsewhere can open a quoted cell.
+            self._read(lines, None, self.word)
+
+    def _read(self, lines: list[str], word: int | None, marks_in: WordColumn) -> None:
+        records = read_records(lines, self.separator, marks_in)
+        self._records = [record.text for record in records]
+        self._cells = [record.values() for record in records]
         self._rows = [i for i, record in enumerate(self._records) if is_content(record)]
         self.least = _commonest_width([self._cells[i] for i in self._rows], filled)[0]
         self.most = max(self.least, _commonest_width([self._cells[i] for i in self._rows], len)[0])
@@ -172,7 +194,9 @@ class Sample:
         """For each record, any element that it opens (1) or closes (-1)."""
         found = (MARKUP.fullmatch(record.strip()) for record in self._records)
         return [
-            ((m[1] or "").lower(), -1 if m[0][1] == "/" else int(m[0][-2] != "/")) if m else ("", 0)
+            ((m["name"] or "").lower(), -1 if m[0][1] == "/" else int(m[0][-2] != "/"))
+            if m
+            else ("", 0)
             for m in found
         ]
 
@@ -217,6 +241,11 @@ class Sample:
         if header:
             self.header = tuple(self._cells[row])
             self.most = max(self.most, filled(self._cells[row]))
+            if len(self.separator) == 1:  # a full row is no comment, even if it starts with `#`
+                below = range(row + 1, len(self._cells))
+                full = (i for i in below if filled(self._cells[i]) == len(self.header) > 1)
+                words = (i for i in full if self._records[i].startswith(("#", "%%")))
+                self._rows = sorted({*self._rows, *words})
 
     def _is_numeric(self, column: int) -> bool:
         return share(self.values(column), _NUMBER.fullmatch) > 0.9
@@ -239,6 +268,8 @@ class Sample:
         return share(pairwise(self.column(column)), lambda pair: pair[1] in ("", pair[0])) >= 0.5
 
     def _names_sentences(self, column: int) -> bool:
+        if self._named and heading(self.heading(column)) in _DOCUMENT_NAMES:
+            return True  # each document may number its own sentences from 1
         if column in self._named or (self._named and self._is_numeric(column)):
             return column in self._named
         return column < self.word and self._repeats(column) and not self._in_capitals(column)

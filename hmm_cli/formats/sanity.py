@@ -13,6 +13,9 @@ from hmm_cli.model.states import UNIVERSAL_TAGS
 SAMPLE_SENTENCES = 200
 SLIP_COUNT, SLIP_RATIO = 3, 4  # a slip is this rare, and its tag is this many times commoner
 SLIPS_NAMED = 5
+# Real tags repeat. A column that has this many different values for each token is something else.
+MOST_TAGS_PER_TOKEN = 0.75
+FEWEST_TOKENS = 20  # in fewer than these, every tag may well be different
 FINE_TAGSET = 100  # with more tags than this, rare ones that differ by a letter are normal
 
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
@@ -22,7 +25,10 @@ _TAGGED = re.compile(r".+([/_=|])([A-Z][A-Z$\d-]*)")
 def check_reading(
     sentences: Sequence[TaggedSentence], tags: Counter[str], layout: Layout, options: CorpusOptions
 ) -> None:
-    """Stop at tags that are numbers, and at words that still have a tag on them."""
+    """Stop at a file whose tags cannot be tags, or whose words cannot be words."""
+    _check_words(sentences, layout, options)
+    if not (options.format or layout.tagsets):  # nobody has vouched for the column of tags
+        _check_tags_repeat(sentences[0], tags, layout)
     first = sentences[0]
     numbers = [tag for tag in tags if _NUMBER.fullmatch(tag)]
     if 2 * sum(map(tags.__getitem__, numbers)) > tags.total() and not (
@@ -30,13 +36,36 @@ def check_reading(
     ):
         raise HmmError(
             f"{first.place(0)}the tags are numbers ({listed(numbers, 4)}). Give the tags their "
-            f"names or, if the numbers are meant, use --format {layout.format}"
+            f"names or, if the numbers are meant, use `format={layout.format!r}`"
+        )
+
+
+def _check_tags_repeat(first: TaggedSentence, tags: Counter[str], layout: Layout) -> None:
+    tokens = tags.total()
+    if tokens >= FEWEST_TOKENS and len(tags) > MOST_TAGS_PER_TOKEN * tokens:
+        raise HmmError(
+            f"{first.place(0)}read as {layout.describe()}, the file has {len(tags):,} different "
+            f"tags in {tokens:,} tokens ({listed(map(quote, tags), 3)}), which usually means the "
+            "wrong column or separator. Name the right one with `tag_column` or `separator` or, "
+            f"if these tags are meant, use `format={layout.format!r}`"
+        )
+
+
+def _check_words(
+    sentences: Sequence[TaggedSentence], layout: Layout, options: CorpusOptions
+) -> None:
+    first = sentences[0]
+    if all(word == "_" for sentence in sentences for word in sentence.words):
+        raise HmmError(
+            f"{first.place(0)}every word is _, so there is nothing to learn from. Some treebanks "
+            "are published without their words, and their README says how to put them back. If the "
+            "words are in another column, name it with `word_column`"
         )
     words = [word for sentence in sentences[:SAMPLE_SENTENCES] for word in sentence.words]
     tagged = list(filter(None, map(_TAGGED.fullmatch, words)))
     if 2 * len(tagged) > len(words) > 1 and options.word_column is None:
         mark = tagged[0][1]
-        advice = f"use --format inline --separator {quote(mark)}"
+        advice = f"use `format='inline'` `separator={quote(mark)}`"
         if layout.format == INLINE:
             advice = f"a word can have only one tag, so take {quote(mark)} out of the tags"
         raise HmmError(

@@ -77,9 +77,10 @@ def write(passage: Passage, annotations: Annotations) -> list[str]:
 
 def numbered(text: bytes, before: int) -> tuple[bytes, int]:
     """Number the sentences of a block, given how many its file had before. Gives the new count."""
-    sentences, gap = text.split(SENTENCE_END.encode())[:-1], NUMBER_GOES_HERE.encode()
+    *sentences, rest = text.split(SENTENCE_END.encode())
+    gap = NUMBER_GOES_HERE.encode()
     filled = [each.replace(gap, b"%d" % n) for n, each in enumerate(sentences, before + 1)]
-    return b"".join(filled), before + len(sentences)
+    return b"".join([*filled, rest]), before + len(sentences)
 
 
 def _cell(text: str) -> str:
@@ -87,11 +88,18 @@ def _cell(text: str) -> str:
 
 
 def count(passage: Passage, annotations: Annotations, whole: bool) -> list[Frequencies]:
-    """How often each lemma, or else word, had each tag: in each block, or all under the first."""
+    """How often each lemma, or else word, had each tag in each block.
+
+    If only the `whole` is wanted, the files that start among these blocks are counted together,
+    under the first of them. A file that started earlier stays apart, as it may have failed since.
+    """
     names, tags = annotations.lemmas or words_of(annotations), annotations.tags
     keys, bounds = names.ids * len(tags.names) + tags.ids, passage.word_bounds()
+    if whole:
+        apart = 1 + sum(block.file == passage.blocks[0].file for block in passage.blocks)
+        bounds[apart:] = [bounds[-1]] * len(bounds[apart:])
     counted = []
-    for start, end in pairwise([0, *bounds[-1:] * len(passage.blocks)] if whole else bounds):
+    for start, end in pairwise(bounds):
         frequencies: Frequencies = Counter()
         if end > start:
             distinct, counts = np.unique(keys[start:end], return_counts=True)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmm_cli.arrays import Bools, Floats, Ints, sums
+from hmm_cli.arrays import Bools, Floats, Ints, paired, sums
 from hmm_cli.errors import UsageError
 from hmm_cli.model.cache import CandidateCache, Pins
 from hmm_cli.model.decoded import DecodedBlock
@@ -60,7 +60,8 @@ class Annotator:
         """Refuse what the model cannot give."""
         if wanted.lemmas and not self.cache.model.lemmatiser:
             raise UsageError(
-                "the model has no lemmas: train one on a corpus that has them, or use -m english"
+                "the model has no lemmas: train one on a corpus that has them, or use "
+                "`model='english'`"
             )
 
     def annotate(
@@ -93,7 +94,7 @@ class Annotator:
         words, tags = np.divmod(keys, len(names))
         probabilities = sums(merged, probabilities)
         # By word, then by falling probability: one integer key sorts much faster than two keys.
-        order = ((words << 31) - (probabilities * 2**30).astype(np.intp)).argsort(kind="stable")
+        order = paired(words, -(probabilities * 2**30).astype(np.intp)).argsort(kind="stable")
         return Alternatives(words[order], Labels(names, tags[order]), probabilities[order])
 
     def _lemma_column(self, sentences: Sentences, states: Ints, uses: Ints) -> Labels:
@@ -103,7 +104,7 @@ class Annotator:
         holder[picks] = places
         twins = holder.take(picks)
         (others,) = (states.take(twins) != states).nonzero()
-        keys = picks.take(others) << 16 | states.take(others)
+        keys = paired(picks.take(others), states.take(others))
         _, firsts, groups = np.unique(keys, return_index=True, return_inverse=True)
         twins[others] = others.take(firsts).take(groups)
         lexicon = self.cache.lexicon

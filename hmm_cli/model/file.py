@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 from hmm_cli.errors import HmmError, quote
 from hmm_cli.model.base import Model
 from hmm_cli.model.schema import TRAINED_BY, from_json, is_trained, to_json
-from hmm_cli.saving import replacing
+from hmm_cli.saving import check_writable, is_compressed, replacing
 
 StrPath: TypeAlias = str | os.PathLike[str]
 
@@ -19,6 +19,7 @@ LOCAL = Path("hmm-model.json")
 BUNDLED = Path(__file__).parents[1] / "data" / "english.json"
 BUNDLED_NAME, VARIABLE = "english", "HMM_MODEL"
 
+_GZIP_START = b"\x1f\x8b"
 _SLIPS = {  # what people write for a probability, and JSON does not allow
     r"\.\d": "write 0.8, not .8",
     r"/ *\d": 'put a fraction in quotation marks, as in "1/3"',
@@ -45,7 +46,7 @@ def describe(path: Path) -> str:
 def load(path: Path) -> Model:
     """Read and validate a model file."""
     try:
-        return loads(path.read_bytes())
+        return loads(_read(path))
     except HmmError as error:
         raise HmmError(f"{path}: {error}") from None
 
@@ -61,26 +62,27 @@ def loads(content: bytes) -> Model:
 def check_target(path: Path, force: bool) -> None:
     """Refuse a place where a model cannot go, or would replace what `train` cannot make again."""
     if path.resolve() == BUNDLED.resolve():
-        raise HmmError("the bundled model cannot be replaced: choose another --model")
+        raise HmmError("the bundled model cannot be replaced: choose another file")
     if not path.resolve().parent.is_dir():
         raise HmmError(f"{path}: there is no folder {path.parent}")
     if path.exists() and not path.is_file():
         raise HmmError(f"{path} is not an ordinary file, so a model cannot be saved there")
+    check_writable(path)
     if force or not path.exists() or not path.stat().st_size:
         return
     try:
-        document = _parse(path.read_bytes())
+        document = _parse(_read(path))
     except HmmError:
         document = None
     if not is_trained(document) and not (isinstance(document, dict) and TRAINED_BY in document):
-        raise HmmError(f"{path} exists and is not a trained model: use --force to replace it")
+        raise HmmError(f"{path} exists and is not a trained model: use `force=True` to replace it")
 
 
 def save(model: Model, path: Path, escaped: bool = False) -> None:
     """Write a model, leaving any old one whole until the new one is."""
     content = dumps(to_json(model), escaped)
-    with replacing(path) as file:
-        file.write(content)
+    with replacing(path) as write:
+        write(content)
 
 
 def dumps(document: dict[str, Any], escaped: bool = False) -> bytes:
@@ -102,6 +104,19 @@ def dumps(document: dict[str, Any], escaped: bool = False) -> bytes:
         for name, value in document.items()
     )
     return ("{\n" + ",\n".join(sections) + "\n}\n").encode(errors="backslashreplace")
+
+
+def _read(path: Path) -> bytes:
+    content = path.read_bytes()
+    if not (is_compressed(path) and content.startswith(_GZIP_START)):
+        return content
+    import gzip
+    import zlib
+
+    try:
+        return gzip.decompress(content)
+    except (EOFError, OSError, zlib.error) as error:
+        raise HmmError(f"the compressed file is damaged: {error}") from None
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -117,7 +117,7 @@ def tag_columns(text: str) -> str:
     """A column's number or some tag sets, as a user has typed them."""
     text = text.lower().replace(" ", "")
     if text not in TAGSETS and not (text.isdecimal() and len(text) < 9 and int(text)):
-        raise UsageError(f"--tag-column takes a number from 1, or one of {' '.join(TAGSETS)}")
+        raise UsageError(f"`tag_column` takes a number from 1, or one of {' '.join(TAGSETS)}")
     return text
 
 

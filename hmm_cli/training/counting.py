@@ -53,7 +53,7 @@ class TokenStream(NamedTuple):
         if tags > MAX_STATES:
             raise HmmError(
                 f"the corpus has {tags:,} different tags, and the limit is {MAX_STATES:,}. "
-                "That usually means the wrong column: see --tag-column"
+                "That usually means the wrong column: see `tag_column`"
             )
         lemmas = None
         if any(sentence.lemmas for sentence in sentences):
