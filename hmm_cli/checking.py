@@ -7,12 +7,11 @@ import numpy as np
 
 from hmm_cli.arrays import looked_up, sums
 from hmm_cli.errors import HmmError
-from hmm_cli.formats.sanity import slips
+from hmm_cli.formats.detect.sanity import slips
 from hmm_cli.model.cache import CandidateCache
-from hmm_cli.model.corpus import Corpus, TaggedSentence
-from hmm_cli.model.decoded import DecodedBlock
-from hmm_cli.model.lexicalised import LexicalisedModel
-from hmm_cli.model.sentences import Sentences, in_blocks
+from hmm_cli.model.decoded import decode_in_blocks
+from hmm_cli.model.lexicalised.model import LexicalisedModel
+from hmm_cli.text.corpus import Corpus, TaggedSentence
 from hmm_cli.training import supervised
 
 FOLDS = 10
@@ -35,7 +34,7 @@ class Suspect(NamedTuple):
     suggestion: str
 
     def as_json(self) -> dict[str, Any]:
-        """What `check --json` prints for it."""
+        """What the `check` command prints for it in JSON."""
         sentence = self.sentence
         return {
             "file": sentence.source or None,
@@ -75,13 +74,11 @@ def suspects(corpus: Corpus, progress: Callable[[str], None] = lambda _: None) -
 
 
 def _doubted(model: LexicalisedModel, part: Corpus) -> Iterator[Suspect]:
-    cache, sentences = CandidateCache(model), iter(part.sentences)
-    for block in in_blocks(sentence.words for sentence in part.sentences):
-        places = [
-            (s, i) for _, s in zip(block, sentences, strict=False) for i in range(len(s.words))
-        ]
+    for block, decoded in decode_in_blocks(
+        CandidateCache(model), part.sentences, lambda s: s.words
+    ):
+        places = [(s, i) for s in block for i in range(len(s.words))]
         given = looked_up(model.states.index, (s.tags[i] or "" for s, i in places), missing=-1)
-        decoded = DecodedBlock(cache, Sentences.of(block))
         words, states, posteriors = decoded.word_posteriors()
         chosen = decoded.states()
         ours, theirs = (

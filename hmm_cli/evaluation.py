@@ -7,13 +7,14 @@ from itertools import repeat
 from typing import Any, NamedTuple
 
 from hmm_cli.errors import HmmError, listed
-from hmm_cli.model.annotations import Annotator, Wanted
+from hmm_cli.model.annotator import Annotator
 from hmm_cli.model.base import Model
 from hmm_cli.model.cache import CandidateCache
-from hmm_cli.model.corpus import Corpus
-from hmm_cli.model.decoded import DecodedBlock
-from hmm_cli.model.sentences import Sentences, in_blocks
-from hmm_cli.model.states import States, join_state, split_state
+from hmm_cli.model.decoded import decode_in_blocks
+from hmm_cli.model.states import States
+from hmm_cli.text.annotations import Wanted
+from hmm_cli.text.corpus import Corpus
+from hmm_cli.text.tags import join_state, split_state
 
 NO_PATH = "(no path)"  # what is predicted for each word of a sentence that the model rules out
 LEMMAS = "lemmas"
@@ -75,10 +76,9 @@ class Scores:
 
     def _compared(self, cache: CandidateCache, gold: Corpus, columns: Columns) -> Iterator[Any]:
         """Each tagged word, its gold state, whether it is known, and our tag in each column."""
-        annotator, sentences = Annotator(cache), iter(gold.sentences)
+        annotator = Annotator(cache)
         lemmas = bool(cache.model.lemmatiser) and any(each.lemmas for each in gold.sentences)
-        for block in in_blocks(sentence.words for sentence in gold.sentences):
-            decoded = DecodedBlock(cache, Sentences.of(block))
+        for sentences, decoded in decode_in_blocks(cache, gold.sentences, lambda s: s.words):
             found, dead_ends = annotator.read(decoded, Wanted(True, lemmas)), decoded.dead_ends()
             assert found.known is not None
             split = decoded.sentences.split
@@ -105,7 +105,7 @@ class Scores:
         return {name: {"tokens": n, "accuracy": right[name] / n} for name, n in tokens.items() if n}
 
     def summary(self) -> dict[str, Any]:
-        """Everything measured, as `eval --json` prints it."""
+        """Everything measured, as the `eval` command prints it in JSON."""
         gold, predicted, right = Counter[str](), Counter[str](), Counter[str]()
         seen, seen_right = Counter[bool](), Counter[bool]()
         confused: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)

@@ -13,18 +13,19 @@ from hmm_cli.arrays import Ints
 from hmm_cli.errors import HmmError, quote
 from hmm_cli.formats.blocks import Block
 from hmm_cli.formats.text import from_text
-from hmm_cli.model import file, schema
-from hmm_cli.model.annotations import Annotator, Wanted
+from hmm_cli.model.annotator import Annotator
 from hmm_cli.model.base import Model
 from hmm_cli.model.cache import CandidateCache, Lexicon
-from hmm_cli.model.decoded import DecodedBlock
-from hmm_cli.model.file import StrPath
-from hmm_cli.model.sentences import Sentences, in_blocks
+from hmm_cli.model.decoded import decode_in_blocks
+from hmm_cli.store import file, schema
+from hmm_cli.store.file import StrPath
+from hmm_cli.text.annotations import Wanted
+from hmm_cli.text.sentences import Sentences
 from hmm_cli.tokenise.tokeniser import Tokeniser
 
 if TYPE_CHECKING:
     from hmm_cli.explain import Explanation
-    from hmm_cli.model.corpus import Tagged as TaggedSentences
+    from hmm_cli.text.corpus import TaggedInput
 
 Tagged: TypeAlias = list[tuple[str, str]]
 Entries: TypeAlias = Mapping[str, str | Iterable[str] | Mapping[str, str]]
@@ -99,8 +100,10 @@ class Tagger:
     def tag_sents(self, sentences: Iterable[Iterable[str]]) -> list[Tagged]:
         """Tag many sentences, much faster than one at a time."""
         tagged = []
-        for block in in_blocks(map(_word_list, sentences)):
-            decoded = DecodedBlock(self.annotator.cache, Sentences.of(filter(None, block)))
+        word_lists = map(_word_list, sentences)
+        for block, decoded in decode_in_blocks(
+            self.annotator.cache, word_lists, lambda words: words
+        ):
             tags = map(self._tags.__getitem__, decoded.require_paths().states().tolist())
             tagged += [list(zip(words, tags, strict=False)) for words in block]
         return tagged
@@ -169,10 +172,10 @@ class Tagger:
         explanation.require_paths()
         return explanation
 
-    def evaluate(self, gold: "TaggedSentences") -> dict[str, Any]:
-        """Score the model on a corpus or on tagged sentences, as `hmm eval --json` does."""
+    def evaluate(self, gold: "TaggedInput") -> dict[str, Any]:
+        """Score the model on a corpus or on tagged sentences, as the `eval` command does."""
         from hmm_cli.evaluation import evaluate
-        from hmm_cli.model.corpus import as_corpus
+        from hmm_cli.text.corpus import as_corpus
 
         return evaluate(self.annotator.cache, as_corpus(gold))
 
@@ -215,7 +218,7 @@ class Tagger:
         wanted = Wanted(lemmas=bool(self.model.lemmatiser), confidence=True)
         found = self.annotator.annotate(sentences, wanted)
         assert found.confidence is not None
-        nothing = [None] * len(sentences.picks)
+        nothing = [None] * len(sentences.spelling_ids)
         lemmas = found.lemmas.tolist() if found.lemmas else nothing
         columns = sentences.words(), found.tags.tolist(), lemmas, spans or nothing
         return sentences.split(

@@ -6,23 +6,23 @@ from typing import Any, NamedTuple, TypeAlias
 
 from hmm_cli.errors import HmmError, UsageError
 from hmm_cli.formats import corpus as corpora
+from hmm_cli.formats.detect.recognise import CorpusOptions
 from hmm_cli.formats.folders import find_files
 from hmm_cli.formats.inputs import InputOptions
-from hmm_cli.formats.recognise import CorpusOptions
-from hmm_cli.model.annotations import Wanted
 from hmm_cli.model.base import Model
 from hmm_cli.model.classroom import ClassroomModel, TextbookModel
-from hmm_cli.model.corpus import Corpus, Tagged, as_corpus
-from hmm_cli.model.fields import MAX_NUMBER
-from hmm_cli.model.file import StrPath
-from hmm_cli.model.lexicalised import LexicalisedModel
-from hmm_cli.model.sentences import Sentences, in_blocks
-from hmm_cli.pipeline import Pipeline, TagOptions
+from hmm_cli.model.lexicalised.model import LexicalisedModel
+from hmm_cli.store.fields import MAX_NUMBER
+from hmm_cli.store.file import StrPath
 from hmm_cli.tagger import Tagger
+from hmm_cli.tagging.pipeline import Pipeline, TagOptions
+from hmm_cli.text.annotations import Wanted
+from hmm_cli.text.corpus import Corpus, TaggedInput, as_corpus
+from hmm_cli.text.sentences import Sentences, in_blocks
 from hmm_cli.tokenise.learn import learn_rules
 from hmm_cli.training import baum_welch, corrections, fit_sentence, supervised, untagged
 from hmm_cli.training.counting import Limits
-from hmm_cli.training.text import Text
+from hmm_cli.training.plain_text import Text
 
 Say: TypeAlias = Callable[[str], None]
 
@@ -107,7 +107,8 @@ def _read_untagged(
 ) -> Iterator[Sentences]:
     pipeline = Pipeline(Tagger(model), TagOptions(InputOptions(encoding=options.encoding)))
     files, notes = find_files(item for item in options.untagged if isinstance(item, str))
-    for block in in_blocks(item for item in options.untagged if item and not isinstance(item, str)):
+    word_lists = (item for item in options.untagged if item and not isinstance(item, str))
+    for block in in_blocks(word_lists, lambda words: words):
         pipeline.tagger.tag_sents(block)  # which refuses a word that is no string, or has no path
         yield Sentences.of(block)
     for note in notes:
@@ -125,7 +126,7 @@ def _read_untagged(
 
 
 def train(
-    sentences: Tagged | None = None,
+    sentences: TaggedInput | None = None,
     *,
     textbook: bool = False,
     add_k: float = 0.0,
@@ -168,8 +169,8 @@ def read_corpus(
     return corpora.read_corpus(_paths(paths), options)
 
 
-def check(sentences: Tagged, *, limit: int | None = None) -> list[dict[str, Any]]:
-    """Likely mistakes in a corpus, as `hmm check --json` lists them."""
+def check(sentences: TaggedInput, *, limit: int | None = None) -> list[dict[str, Any]]:
+    """Likely mistakes in a corpus, as the `check` command lists them in JSON."""
     from hmm_cli.checking import suspects
 
     if limit is not None and limit < 1:

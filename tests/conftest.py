@@ -10,8 +10,8 @@ from typer.testing import CliRunner
 
 from hmm_cli import Tagger, read_corpus
 from hmm_cli.cli import app
-from hmm_cli.model.file import BUNDLED, dumps
-from hmm_cli.model.schema import to_json
+from hmm_cli.store.file import BUNDLED, dumps
+from hmm_cli.store.schema import to_json
 
 settings.register_profile(
     "seeded",

@@ -11,7 +11,7 @@ from udtools import udeval
 from hmm_cli import check
 from hmm_cli.formats.blocks import Block
 from hmm_cli.formats.inputs import Reading
-from hmm_cli.pipeline import Pipeline, TagOptions, Task
+from hmm_cli.tagging.pipeline import Pipeline, TagOptions, Task
 
 
 def words_of(gold):

@@ -1,5 +1,6 @@
 """Runs the examples in the README and the docs, and compares what they print."""
 
+import ast
 import doctest
 import math
 import os
@@ -13,6 +14,7 @@ from pathlib import Path
 import pytest
 from typer.main import get_command
 
+import hmm_cli
 from hmm_cli import Tagger
 from hmm_cli.cli import app
 from tests.conftest import CORPORA, ROOT, output
@@ -72,8 +74,28 @@ def test_imports_point_down_the_map_of_the_code():
     layer = {name: i for i, row in enumerate(rows) for name in re.findall(r"`(\w+)", row)}
     for path in (ROOT / "hmm_cli").rglob("*.py"):
         own = path.relative_to(ROOT / "hmm_cli").parts[0].removesuffix(".py")
-        for imported in re.findall(r"(?m)^from hmm_cli\.(\w+)", path.read_text("utf-8")):
-            assert own.startswith("__") or layer[imported] >= layer[own], path
+        for imported in imported_layers(path) & layer.keys():
+            assert own.startswith("__") or layer[imported] >= layer[own], (path, imported)
+        assert own.startswith("__") or own in layer
+
+
+def imported_layers(path):
+    """The files and folders of the package that a file imports, even inside a function."""
+    names = []
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, f"{path} has a relative import, which this test cannot follow"
+            names += [f"{node.module}.{alias.name}" for alias in node.names]
+    found = {name.split(".")[1] for name in names if name.startswith("hmm_cli.")}
+    return {"tagger" if name in hmm_cli.__all__ else name for name in found}
+
+
+def test_only_the_command_line_names_options():
+    for path in (ROOT / "hmm_cli").rglob("*.py"):
+        if path.parent.name != "cli":
+            assert not re.findall(r"(?<![\w!-])--[a-z][a-z-]+", path.read_text("utf-8")), path
 
 
 def test_the_picture_is_what_explain_draws():

@@ -17,8 +17,8 @@ from rich.cells import cell_len
 
 from hmm_cli import Tagger, train
 from hmm_cli.figures import probability
-from hmm_cli.model.file import BUNDLED
 from hmm_cli.render.report import Table
+from hmm_cli.store.file import BUNDLED
 from tests.conftest import CORPORA, DOGS, SAMPLE, failure, hmm, objects, output, pairs, write
 
 WORDS = [word for sentence in pairs(SAMPLE)[:8] for word, _ in sentence]

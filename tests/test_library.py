@@ -10,7 +10,7 @@ from rich.console import Console
 
 from hmm_cli import HmmError, Tagger, read_corpus, train
 from hmm_cli.model import cache
-from hmm_cli.model.file import BUNDLED
+from hmm_cli.store.file import BUNDLED
 from tests.conftest import DOGS, SAMPLE, pairs, write
 
 SENTENCES = [[*(word for word, _ in s), f"new{i}ly"] for i, s in enumerate(pairs(SAMPLE))]

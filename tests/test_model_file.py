@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hmm_cli import HmmError, Tagger, train
-from hmm_cli.model.file import BUNDLED
+from hmm_cli.store.file import BUNDLED
 from tests.conftest import DOGS, SAMPLE, counts, failure, hmm, output, pairs, saved, spawn, write
 
 RELEASED = Path(__file__).with_name("released")

@@ -12,9 +12,10 @@ from pathlib import Path
 
 import pytest
 
-from hmm_cli import parallel, train
+from hmm_cli import train
 from hmm_cli.formats import blocks
 from hmm_cli.model import cache
+from hmm_cli.tagging import parallel
 from hmm_cli.tokenise import tokeniser
 from tests.conftest import COMMAND, DOGS, SAMPLE, conllu, output, pairs, spawn, write
 
@@ -197,7 +198,8 @@ def test_a_signal_stops_busy_workers_and_leaves_no_draft(name):
     """The workers never finish, so only stopping them can end the command."""
     write("out", "old")
     code = (
-        "import os, time; from hmm_cli import cli, pipeline; parent = os.getpid()\n"
+        "import os, time; from hmm_cli import cli; from hmm_cli.tagging import pipeline\n"
+        "parent = os.getpid()\n"
         "run = pipeline.Pipeline.run\n"
         "def slow(*given):\n"
         "    if os.getpid() != parent: print(flush=True); time.sleep(600)\n"

@@ -13,8 +13,8 @@ from hmm_cli import HmmError
 from hmm_cli.formats import blocks
 from hmm_cli.formats.folders import InputFile
 from hmm_cli.formats.inputs import InputOptions
-from hmm_cli.model.annotations import Wanted
-from hmm_cli.pipeline import Pipeline, TagOptions
+from hmm_cli.tagging.pipeline import Pipeline, TagOptions
+from hmm_cli.text.annotations import Wanted
 from tests.conftest import DOGS, SAMPLE, conllu, failure, hmm, objects, output, write
 from tests.test_corpora import SCRAPS
 

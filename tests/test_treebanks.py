@@ -6,7 +6,7 @@ import pytest
 
 from hmm_cli import read_corpus, train
 from hmm_cli.formats.conllu import layout_of
-from hmm_cli.formats.evidence import table_separator
+from hmm_cli.formats.detect.evidence import table_separator
 from tests.conftest import TREEBANKS, output, pairs, write
 from tests.measures import (
     calibration,

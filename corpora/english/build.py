@@ -15,12 +15,12 @@ import sources
 from wordnet_lemmas import WordNet, with_wordnet
 
 from hmm_cli import Tagger, read_corpus, train
-from hmm_cli.model import file
-from hmm_cli.model.corpus import Corpus, TaggedSentence
 from hmm_cli.model.counts import TokenRules
-from hmm_cli.model.forms import EMOJI
-from hmm_cli.model.lexicalised import LexicalisedModel, Settings
+from hmm_cli.model.lexicalised.model import LexicalisedModel, Settings
 from hmm_cli.model.tally import Tally
+from hmm_cli.store import file
+from hmm_cli.text.corpus import Corpus, TaggedSentence
+from hmm_cli.text.forms import EMOJI
 from hmm_cli.tokenise.learn import starters
 from hmm_cli.training import fit_sentence, supervised
 from hmm_cli.training.counting import Limits

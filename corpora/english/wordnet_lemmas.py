@@ -5,7 +5,8 @@ from pathlib import Path
 
 from hmm_cli.model.lemmas import Lemmatiser, rule_for
 from hmm_cli.model.states import States
-from hmm_cli.model.tally import Labels, Tally
+from hmm_cli.model.tally import Tally
+from hmm_cli.text.labels import Labels
 
 _PLURAL = ("ies y", "s ", "es ", "men man")
 _PAST = ("ied y", "ed e", "ed ")

@@ -44,7 +44,7 @@ def check(
     """List likely mistakes in a corpus's tags."""
     from hmm_cli.checking import suspects
     from hmm_cli.formats.corpus import read_corpus
-    from hmm_cli.formats.recognise import CorpusOptions
+    from hmm_cli.formats.detect.recognise import CorpusOptions
 
     choices = CorpusOptions(layout, word_column, tag_column, lemma_column, separator, encoding)
     with progress() as status:

@@ -44,9 +44,9 @@ def evaluate(
     """Score a model on tagged text, or cross-validate a corpus."""
     from hmm_cli import evaluation
     from hmm_cli.formats.corpus import read_corpus
-    from hmm_cli.formats.recognise import CorpusOptions
-    from hmm_cli.model import file
+    from hmm_cli.formats.detect.recognise import CorpusOptions
     from hmm_cli.model.cache import CandidateCache
+    from hmm_cli.store import file
     from hmm_cli.trainer import TrainOptions, fit
 
     training = TrainOptions(textbook, add_k, end, thorough)

@@ -59,7 +59,7 @@ def explain(
 ) -> None:
     """Show the Viterbi trellis of a sentence."""
     from hmm_cli.explain import Explanation, View
-    from hmm_cli.model import file
+    from hmm_cli.store import file
     from hmm_cli.tagger import Tagger
 
     view = View(algorithm, steps, log, paths or 0, states)

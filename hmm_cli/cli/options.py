@@ -31,7 +31,7 @@ def _separator(name: str | None) -> str | None:
 def _tag_column(name: str | None) -> str | None:
     if name is None:
         return None
-    from hmm_cli.model.states import tag_columns
+    from hmm_cli.text.tags import tag_columns
 
     try:
         return tag_columns(name)

@@ -29,10 +29,10 @@ def show(
     ] = "table",
 ) -> None:
     """Print a model's tables, or what it knows of some words."""
-    from hmm_cli.explain import model_tables as tables
-    from hmm_cli.model import file, schema
+    from hmm_cli.cli import model_tables as tables
     from hmm_cli.model.classroom import ClassroomModel
     from hmm_cli.render import document
+    from hmm_cli.store import file, schema
 
     name, loaded = file.describe(path := file.source(model)), file.load(path)
     rows = [row for word in words or () for row in tables.word_rows(loaded, word)]

@@ -85,14 +85,14 @@ def tag(
     encoding: options.Encoding = "utf-8",
 ) -> None:
     """Tag each word with its part of speech."""
-    from hmm_cli.destinations import run
     from hmm_cli.formats.inputs import InputOptions
     from hmm_cli.formats.outputs import named_format
-    from hmm_cli.model import file
-    from hmm_cli.model.annotations import Wanted
-    from hmm_cli.pipeline import Pipeline, TagOptions
-    from hmm_cli.plan import Plan, has_contents
+    from hmm_cli.store import file
     from hmm_cli.tagger import Tagger
+    from hmm_cli.tagging.destinations import run
+    from hmm_cli.tagging.pipeline import Pipeline, TagOptions
+    from hmm_cli.tagging.plan import Plan, has_contents
+    from hmm_cli.text.annotations import Wanted
 
     path = file.source(model)
     plan = Plan(files or ["-"], destination, [str(each) for each in (path, lexicon) if each])
@@ -110,7 +110,7 @@ def tag(
     reading = InputOptions(form, text_column, encoding)
     choices = TagOptions(reading, output, wanted, keep_tags, plan.merged, named_output)
     if least_sure:
-        from hmm_cli.least_sure import LeastSure
+        from hmm_cli.tagging.least_sure import LeastSure
 
         if keep_tags or output == "counts" or plan.to_folder or plan.in_place:
             raise UsageError(

@@ -61,8 +61,8 @@ def train(
 ) -> None:
     """Learn a model from tagged text, or add to one."""
     from hmm_cli.formats.corpus import read_corpus
-    from hmm_cli.formats.recognise import CorpusOptions
-    from hmm_cli.model import file
+    from hmm_cli.formats.detect.recognise import CorpusOptions
+    from hmm_cli.store import file
     from hmm_cli.trainer import TrainOptions, fit
 
     paths = (

@@ -7,7 +7,7 @@ from hmm_cli.explain.report import report
 from hmm_cli.explain.rival import Rival, read_question, why_not
 from hmm_cli.explain.trace import Trace, check_length
 from hmm_cli.explain.view import View
-from hmm_cli.model.annotations import Annotator
+from hmm_cli.model.annotator import Annotator
 from hmm_cli.render import document, terminal
 from hmm_cli.render.report import Report
 

@@ -12,11 +12,11 @@ from hmm_cli.decode.forward_backward import ForwardBackward
 from hmm_cli.decode.n_best import best_paths
 from hmm_cli.errors import HmmError
 from hmm_cli.figures import number
-from hmm_cli.model.annotations import Annotator
+from hmm_cli.model.annotator import Annotator
 from hmm_cli.model.base import Choice, Word
 from hmm_cli.model.decoded import DecodedBlock
-from hmm_cli.model.sentences import Sentences
 from hmm_cli.model.states import BOUNDARY
+from hmm_cli.text.sentences import Sentences
 
 MAX_WORDS = 1000
 VITERBI, FORWARD, BACKWARD = ALGORITHMS = "viterbi", "forward", "backward"

@@ -12,7 +12,7 @@ from hmm_cli.formats.passage import Passage
 from hmm_cli.formats.rows import Rows
 from hmm_cli.formats.spreadsheet import as_text, from_text_cell
 from hmm_cli.formats.strings import joined
-from hmm_cli.model.annotations import Annotations
+from hmm_cli.text.annotations import Annotations
 
 _ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'"}  # XML's own
 _ENTITY = re.compile("|".join(_ENTITIES))

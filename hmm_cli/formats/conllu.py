@@ -11,7 +11,7 @@ from hmm_cli.formats.layout import CONFIDENCE, CONLLU, CONLLU_NAMES, LEMMA, Layo
 from hmm_cli.formats.passage import Passage
 from hmm_cli.formats.rows import Rows
 from hmm_cli.formats.strings import decimals, each
-from hmm_cli.model.annotations import Annotations
+from hmm_cli.text.annotations import Annotations
 from hmm_cli.tokenise.chunks import Written
 
 CONFIDENCE_COLUMN = "hmm:confidence"  # CoNLL-U Plus wants a prefix on a name of our own
@@ -177,7 +177,7 @@ def write(passage: Passage, annotations: Annotations) -> list[str]:
         for w in written
     ]
     words = list(
-        zip(map(written.__getitem__, sentences.picks.tolist()), middles, notes, strict=True)
+        zip(map(written.__getitem__, sentences.spelling_ids.tolist()), middles, notes, strict=True)
     )
     names = _sentence_names(passage)
     return passage.by_block(list(map(_sentence, names, sentences.split(words))))

@@ -8,17 +8,18 @@ from itertools import pairwise
 
 from hmm_cli.errors import HmmError, listed, quote
 from hmm_cli.figures import plural
-from hmm_cli.formats import sanity, tables, text_column
+from hmm_cli.formats import tables, text_column
 from hmm_cli.formats.blocks import peek, read_blocks, source_name
 from hmm_cli.formats.cells import BLANK
+from hmm_cli.formats.detect import headers, sanity
+from hmm_cli.formats.detect.recognise import CorpusOptions, corpus_layout
+from hmm_cli.formats.detect.sample import is_header
 from hmm_cli.formats.folders import InputFile, find_files
 from hmm_cli.formats.layout import CONLLU, Layout
-from hmm_cli.formats.recognise import CorpusOptions, corpus_layout
 from hmm_cli.formats.rows import Rows
-from hmm_cli.formats.sample import is_header
-from hmm_cli.model.corpus import Corpus, TaggedSentence
-from hmm_cli.model.forms import normalise
-from hmm_cli.model.states import UNIVERSAL_TAGS, is_printable, join_state, tagset_name
+from hmm_cli.text.corpus import Corpus, TaggedSentence
+from hmm_cli.text.forms import normalise
+from hmm_cli.text.tags import UNIVERSAL_TAGS, is_printable, join_state, tagset_name
 
 
 def read_corpus(
@@ -98,7 +99,7 @@ def _tagged_column(lines: list[str]) -> Layout | None:
     """The layout of a spreadsheet to which `tag` has added a last column of tagged text."""
     if not any(text_column.TAGGED in line for line in lines):
         return None
-    sheet = text_column.find_header(lines, text_column.TAGGED)
+    sheet = headers.find_header(lines, text_column.TAGGED)
     if sheet and sheet.word == sheet.most - 1 > 0 and not is_header(sheet.header):
         return sheet
     return None

@@ -14,7 +14,7 @@ from hmm_cli.formats.layout import MARKUP, Layout
 from hmm_cli.formats.passage import Passage
 from hmm_cli.formats.rows import Rows
 from hmm_cli.formats.strings import joined
-from hmm_cli.model.annotations import Annotations
+from hmm_cli.text.annotations import Annotations
 
 PENN_FURNITURE = re.compile(r"[\[\]]|={4,}")
 _AROUND_SENTENCE = re.compile(r"^\s*<\w[^<>/]*> | </\w+>\s*$")  # as in <s> Mary/N runs/V </s>

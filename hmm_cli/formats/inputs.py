@@ -16,11 +16,12 @@ from hmm_cli.formats.blocks import (
     source_name,
     through_blank_line,
 )
-from hmm_cli.formats.evidence import settles_input, table_separator
+from hmm_cli.formats.detect import headers
+from hmm_cli.formats.detect.evidence import settles_input, table_separator
+from hmm_cli.formats.detect.placing import Placer
+from hmm_cli.formats.detect.sample import HEADER_LINES, WORD_NAMES, Sample
 from hmm_cli.formats.layout import CONLLU, TEXT_COLUMN, Layout
 from hmm_cli.formats.passage import Passage, from_rows
-from hmm_cli.formats.placing import Placer
-from hmm_cli.formats.sample import HEADER_LINES, WORD_NAMES, Sample
 from hmm_cli.tokenise.tokeniser import Tokeniser
 
 VERTICAL = "vertical"
@@ -93,7 +94,7 @@ def read_passage(
 
 def _settles(lines: list[str], options: InputOptions) -> bool:
     if options.text_column:
-        if text_column.find_header(lines, options.text_column):
+        if headers.find_header(lines, options.text_column):
             return True
         return sum(line.count('"') for line in lines) % 2 == 0 and len(lines) >= HEADER_LINES
     return settles_input(lines, vertical=bool(options.form))
@@ -101,7 +102,7 @@ def _settles(lines: list[str], options: InputOptions) -> bool:
 
 def _layout(lines: list[str], path: str, options: InputOptions, placer: Placer) -> Layout | None:
     if options.text_column:
-        return text_column.layout_of(
+        return headers.layout_of(
             lines, options.text_column, "\t" if ".tsv" in path.lower() else ","
         )
     if layout := conllu.layout_of(lines, certain=options.form == CONLLU):

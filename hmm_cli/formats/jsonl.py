@@ -15,8 +15,8 @@ from hmm_cli.formats.layout import JSONL, Layout
 from hmm_cli.formats.passage import Passage
 from hmm_cli.formats.rows import Rows
 from hmm_cli.formats.strings import decimals, each, weave, words_of
-from hmm_cli.model.annotations import Alternatives, Annotations
-from hmm_cli.model.tally import Labels
+from hmm_cli.text.annotations import Alternatives, Annotations
+from hmm_cli.text.labels import Labels
 
 WORD_KEYS = ("words", "tokens")
 TAG_KEYS = ("upos", "pos", "pos_tags", "tags", "xpos", "labels")

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from hmm_cli.errors import HmmError, quote
 from hmm_cli.formats.blocks import read_blocks
 from hmm_cli.formats.cells import SPACES, values
-from hmm_cli.formats.rows import Rows
-from hmm_cli.formats.sample import (
+from hmm_cli.formats.detect.sample import (
     HEADER_LINES,
     LEMMA_NAMES,
     TAG_NAMES,
@@ -16,9 +15,11 @@ from hmm_cli.formats.sample import (
     is_content,
     is_header,
 )
+from hmm_cli.formats.rows import Rows
 from hmm_cli.model.cache import Lexicon
-from hmm_cli.model.forms import normalise
-from hmm_cli.model.states import Restriction, Tagset, is_printable, restriction
+from hmm_cli.model.states import Restriction, Tagset, restriction
+from hmm_cli.text.forms import normalise
+from hmm_cli.text.tags import is_printable
 
 _SEPARATOR = re.compile(r"[^\s,;]\s*([,;])(?!\d)")
 

@@ -7,13 +7,13 @@ from itertools import pairwise
 from typing import TypeAlias
 
 from hmm_cli.formats import columns, conllu, inline, jsonl, spreadsheet, text_column
+from hmm_cli.formats.detect.placing import Placer
 from hmm_cli.formats.inputs import Reading
 from hmm_cli.formats.layout import COLUMNS, CONFIDENCE, CONLLU, LEMMA, TAG, TEXT_COLUMN
 from hmm_cli.formats.passage import Passage
-from hmm_cli.formats.placing import Placer
 from hmm_cli.formats.spreadsheet import Frequencies
 from hmm_cli.formats.strings import decimals
-from hmm_cli.model.annotations import Annotations, Wanted
+from hmm_cli.text.annotations import Annotations, Wanted
 
 EXTENSIONS = {
     "conll": ".conll",

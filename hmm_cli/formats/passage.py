@@ -9,7 +9,7 @@ import numpy as np
 from hmm_cli.arrays import Ints
 from hmm_cli.formats.blocks import Block
 from hmm_cli.formats.rows import Rows
-from hmm_cli.model.sentences import Sentences
+from hmm_cli.text.sentences import Sentences
 from hmm_cli.tokenise.chunks import Written
 
 

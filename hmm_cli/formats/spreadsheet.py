@@ -12,8 +12,8 @@ import numpy as np
 from hmm_cli.formats.blocks import BOM
 from hmm_cli.formats.passage import Passage
 from hmm_cli.formats.strings import decimals, each, weave, words_of
-from hmm_cli.model.annotations import Annotations, Wanted
-from hmm_cli.model.tally import Labels
+from hmm_cli.text.annotations import Annotations, Wanted
+from hmm_cli.text.labels import Labels
 
 # Blocks are tagged apart, so sentences are numbered as they are joined. No input holds these.
 NUMBER_GOES_HERE, SENTENCE_END = "\0n", "\0e"

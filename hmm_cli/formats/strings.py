@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 
 from hmm_cli.arrays import Floats, Ints, Strings, objects
-from hmm_cli.model.annotations import Annotations
-from hmm_cli.model.tally import Labels
+from hmm_cli.text.annotations import Annotations
+from hmm_cli.text.labels import Labels
 
 DECIMALS = 4  # of a probability
 
@@ -27,7 +27,7 @@ def each(labels: Labels, write: Callable[[str], str]) -> list[str]:
 
 def words_of(annotations: Annotations) -> Labels:
     """The column of words."""
-    return Labels(annotations.sentences.spellings, annotations.sentences.picks)
+    return Labels(annotations.sentences.spellings, annotations.sentences.spelling_ids)
 
 
 def decimals(probabilities: Floats) -> Labels:

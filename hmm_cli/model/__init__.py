@@ -1,1 +1,1 @@
-"""Typed counts, the three kinds of model, the model file, and a model's reading of sentences."""
+"""What a model is: its counts and states, its three kinds, and its reading of sentences."""

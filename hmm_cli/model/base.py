@@ -9,7 +9,7 @@ import numpy as np
 from hmm_cli.arrays import Floats, Ints
 from hmm_cli.model.counts import Counts, TokenRules
 from hmm_cli.model.lemmas import Lemmatiser
-from hmm_cli.model.sentence_clues import SentenceClues
+from hmm_cli.model.lexicalised.sentence_clues import SentenceClues
 from hmm_cli.model.states import Restriction, States
 
 

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from hmm_cli.arrays import Ints, ranges
 from hmm_cli.model.base import Candidates, Model, Word
-from hmm_cli.model.forms import FIRST, LOWER, USES, letter_cases, normalise, recasings, uses
-from hmm_cli.model.sentence_clues import TRAITS
-from hmm_cli.model.sentences import Sentences
+from hmm_cli.model.lexicalised.sentence_clues import TRAITS
 from hmm_cli.model.states import Restriction
+from hmm_cli.text.forms import FIRST, LOWER, USES, letter_cases, normalise, recasings, uses
+from hmm_cli.text.sentences import Sentences
 
 # Real text never stops bringing new words, so the cache starts afresh at about this size.
 CACHE_BYTES = 80_000_000

@@ -18,9 +18,9 @@ from hmm_cli.model.base import (
     counts_in_words,
 )
 from hmm_cli.model.counts import Counts, TokenRules, WordCounts
-from hmm_cli.model.forms import normalise
 from hmm_cli.model.lemmas import Lemmatiser
 from hmm_cli.model.states import BOUNDARY, Restriction, States
+from hmm_cli.text.forms import normalise
 
 Row: TypeAlias = Mapping[str, float]
 

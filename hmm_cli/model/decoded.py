@@ -1,6 +1,9 @@
 """A block of sentences under one model: its lattice, and what Viterbi found there."""
 
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
+from typing import TypeVar
 
 import numpy as np
 
@@ -11,7 +14,10 @@ from hmm_cli.decode.viterbi import BestPath, viterbi
 from hmm_cli.errors import NoPathError, listed, quote
 from hmm_cli.model.base import Candidates, Model
 from hmm_cli.model.cache import CandidateCache, Pins
-from hmm_cli.model.sentences import Sentences
+from hmm_cli.model.states import Restriction
+from hmm_cli.text.sentences import Sentences, in_blocks
+
+Sentence = TypeVar("Sentence")
 
 
 def lattice_of(model: Model, widths: Ints, candidates: Candidates) -> Lattice:
@@ -115,3 +121,22 @@ class DecodedBlock:
     def _names(self, cells: Ints) -> str:
         names, states = self.model.states.names, self.cells.candidates.state[cells].tolist()
         return listed((f"{names[s]} or" for s in states if s < len(names)), 8).removesuffix(" or")
+
+
+def decode_in_blocks(
+    cache: CandidateCache,
+    sentences: Iterable[Sentence],
+    words_of: Callable[[Sentence], Sequence[str]],
+    pins_of: Callable[[Sentence], Iterable[Restriction]] | None = None,
+) -> Iterator[tuple[list[Sentence], DecodedBlock]]:
+    """Decode any number of sentences, a block at a time. Gives each block with its decoding.
+
+    `words_of` gives a sentence's words, and `pins_of` the states that each of them is held to, if
+    any. An empty sentence stays in its block, but is not among the decoding's sentences.
+    """
+    for block in in_blocks(sentences, words_of):
+        pins = None
+        if pins_of:
+            every_pin = chain.from_iterable(map(pins_of, block))
+            pins = {word: pin for word, pin in enumerate(every_pin) if pin}
+        yield block, DecodedBlock(cache, Sentences.of(filter(None, map(words_of, block))), pins)

@@ -10,9 +10,9 @@ from itertools import takewhile
 from operator import eq
 
 from hmm_cli.arrays import paired
-from hmm_cli.model.forms import form, normalise, word_class
 from hmm_cli.model.states import States
 from hmm_cli.model.tally import Tally
+from hmm_cli.text.forms import form, normalise, word_class
 
 # Chosen on the dev sets of five treebanks.
 LONGEST_ENDING = 8

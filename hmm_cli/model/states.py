@@ -8,19 +8,13 @@ import numpy as np
 
 from hmm_cli.arrays import Floats
 from hmm_cli.errors import HmmError, UsageError, listed, quote
-from hmm_cli.model.tally import Labels
+from hmm_cli.text.labels import Labels
+from hmm_cli.text.tags import split_state, tagset_name
 
 Restriction: TypeAlias = tuple[tuple[int, ...], ...]  # for each tag allowed, its states
 
 BOUNDARY = ""  # the name of the state before and after a sentence, which no tag can have
-JOINER = "|"  # between the tags of a joined state, as in NOUN|NNS
 MAX_STATES = 3000  # above the richest morphological tag sets; tables grow with its square
-TAGSETS = ("upos", "xpos", "upos,xpos", "upos,feats", "upos,xpos,feats")  # that a state may join
-UNIVERSAL_TAGS = frozenset(
-    {"ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"}
-    | {"PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"}
-)
-_INNER_JOINER = "¦"  # stands for a joiner inside an XPOS that has features after it
 
 
 class Tagset(Labels):
@@ -53,7 +47,8 @@ class States:
 
     def __init__(self, names: Iterable[str], tagsets: Sequence[str] = ()) -> None:
         self.names = list(names)
-        self.boundary = len(self.names)
+        self.count = len(self.names)  # not counting the boundary
+        self.boundary = self.count  # the number of the state before and after each sentence
         self.index = {name: i for i, name in enumerate([*self.names, BOUNDARY])}
         tagsets = tagsets or [tagset_name(self.names)]
         columns = zip(*(split_state(name, len(tagsets)) for name in self.names), strict=True)
@@ -98,36 +93,3 @@ def restriction(tags: Sequence[str], tagsets: Sequence[Tagset]) -> Restriction:
         own = tagset.states_of(tag) if tag != "_" else ()
         states = tuple(sorted({*states} & {*own})) or states or own
     return (states,) if states else ()
-
-
-def join_state(tags: Sequence[str]) -> str:
-    """A state's name, from its tag in each tag set."""
-    if len(tags) > 2:
-        tags = [tags[0], tags[1].replace(JOINER, _INNER_JOINER), tags[2]]
-    return JOINER.join(tags)
-
-
-def split_state(state: str, tagsets: int) -> list[str]:
-    """A state's tag in each tag set."""
-    tags = state.split(JOINER, tagsets - 1)
-    return [tag.replace(_INNER_JOINER, JOINER) for tag in tags] if tagsets > 2 else tags
-
-
-def tag_columns(text: str) -> str:
-    """A column's number or some tag sets, as a user has typed them."""
-    text = text.lower().replace(" ", "")
-    if text not in TAGSETS and not (text.isdecimal() and len(text) < 9 and int(text)):
-        raise UsageError(f"`tag_column` takes a number from 1, or one of {' '.join(TAGSETS)}")
-    return text
-
-
-def tagset_name(tags: Iterable[str]) -> str:
-    """The CoNLL-U column that suits tags of unstated origin."""
-    return "upos" if UNIVERSAL_TAGS.issuperset(tags) else "xpos"
-
-
-def is_printable(text: str) -> bool:
-    """Whether a word or a tag is not empty, and is safe to write into a column."""
-    if text.isprintable():
-        return bool(text)
-    return not any(c in "\t\r\n" or "\ud800" <= c <= "\udfff" for c in text)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hmm_cli.arrays import Ints
-from hmm_cli.model.sentences import Sentences
+from hmm_cli.text.sentences import Sentences
 from hmm_cli.tokenise.spaces import GAPS
 from hmm_cli.tokenise.words import Token
 
@@ -51,7 +51,7 @@ class Tokenised(NamedTuple):
         codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
         (inked,) = np.isin(codes, _GAP_CODES, invert=True, kind="table").nonzero()
         moves = chain.from_iterable(map(_moves, self.chunks))
-        steps, sizes = np.fromiter(moves, np.intp).reshape(-1, 2)[self.sentences.picks].T
+        steps, sizes = np.fromiter(moves, np.intp).reshape(-1, 2)[self.sentences.spelling_ids].T
         ends = steps.cumsum()
         return np.stack((inked[ends - sizes], inked[ends - 1] + 1), axis=1)
 

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate, chain, pairwise
 
-from hmm_cli.model.corpus import TaggedSentence
 from hmm_cli.model.counts import TokenRules
-from hmm_cli.model.forms import APOSTROPHES, EMAIL, HANDLE, URL, word_class
+from hmm_cli.text.corpus import TaggedSentence
+from hmm_cli.text.forms import APOSTROPHES, EMAIL, HANDLE, URL, word_class
 from hmm_cli.tokenise.pieces import cut_everywhere, fold
 from hmm_cli.tokenise.words import is_initials, links, outline, stretches
 

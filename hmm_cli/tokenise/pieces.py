@@ -3,7 +3,7 @@
 import re
 from unicodedata import category
 
-from hmm_cli.model.forms import APOSTROPHES, Translation, normalise
+from hmm_cli.text.forms import APOSTROPHES, Translation, normalise
 
 SENTENCE_FINAL = ".!?…‼⁇⁈⁉।॥。！？؟۔։።။"
 RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"

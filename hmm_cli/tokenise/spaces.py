@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hmm_cli.arrays import Ints, ranges, scatter
-from hmm_cli.model.sentences import Sentences
+from hmm_cli.text.sentences import Sentences
 
 # Unicode's white space; then the zero-width space, the byte-order mark and marks of direction.
 GAPS = (

@@ -10,7 +10,7 @@ import numpy as np
 from hmm_cli.arrays import Bools, Ints, ranges
 from hmm_cli.model.base import Model
 from hmm_cli.model.counts import TokenRules
-from hmm_cli.model.sentences import Sentences
+from hmm_cli.text.sentences import Sentences
 from hmm_cli.tokenise.chunks import Chunk, Tokenised
 from hmm_cli.tokenise.pieces import RAISED_DIGITS, fold, is_closer, is_final
 from hmm_cli.tokenise.spaces import GAPS, split_at_spaces

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from hmm_cli.model.counts import TokenRules
-from hmm_cli.model.forms import ANY_DIGIT, normalise
+from hmm_cli.text.forms import ANY_DIGIT, normalise
 from hmm_cli.tokenise.pieces import LETTERS, NUMBER, cut_everywhere, fold
 
 MAX_WHOLE_PIECES = 8  # the longest stretch looked up as a word that holds punctuation

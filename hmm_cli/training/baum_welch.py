@@ -11,9 +11,9 @@ from hmm_cli.decode.forward_backward import ForwardBackward
 from hmm_cli.decode.lattice import Lattice
 from hmm_cli.errors import listed, quote
 from hmm_cli.model.classroom import ClassroomModel, HandWrittenModel, TextbookModel, tables_of
-from hmm_cli.model.forms import normalise
-from hmm_cli.model.schema import TRAINED_BY
-from hmm_cli.training.text import Text
+from hmm_cli.store.schema import TRAINED_BY
+from hmm_cli.text.forms import normalise
+from hmm_cli.training.plain_text import Text
 
 CONVERGED = 1e-7  # a gain in log-likelihood, for each word, that is too small to go on for
 MOST_ITERATIONS = 1000

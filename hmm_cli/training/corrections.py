@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import zip_longest
+from operator import itemgetter
 
 import numpy as np
 
@@ -10,12 +12,12 @@ from hmm_cli.errors import HmmError
 from hmm_cli.model.base import Model
 from hmm_cli.model.cache import CandidateCache
 from hmm_cli.model.classroom import TextbookModel
-from hmm_cli.model.corpus import Corpus, TaggedSentence
 from hmm_cli.model.counts import Counts
-from hmm_cli.model.decoded import DecodedBlock
-from hmm_cli.model.lexicalised import LexicalisedModel
-from hmm_cli.model.sentences import Sentences, in_blocks
-from hmm_cli.model.states import Restriction, States, Tagset, restriction, split_state
+from hmm_cli.model.decoded import decode_in_blocks
+from hmm_cli.model.lexicalised.model import LexicalisedModel
+from hmm_cli.model.states import Restriction, States, Tagset, restriction
+from hmm_cli.text.corpus import Corpus, TaggedSentence
+from hmm_cli.text.tags import split_state
 from hmm_cli.training import supervised
 from hmm_cli.training.counting import Limits, TokenStream, count, count_textbook, prune
 
@@ -108,14 +110,11 @@ def _completed(base: Model, corpus: Corpus) -> list[TaggedSentence]:
 def _decoded(
     model: Model, sentences: Sequence[TaggedSentence], pins: Sequence[Sequence[Restriction]] = ()
 ) -> Ints:
-    cache, states, start = CandidateCache(model), [], 0
-    for block in in_blocks(sentence.words for sentence in sentences):
-        own = (pin for sentence in pins[start : start + len(block)] for pin in sentence)
-        decoded = DecodedBlock(
-            cache, Sentences.of(block), {i: pin for i, pin in enumerate(own) if pin}
-        )
+    states = []
+    pinned = zip_longest(sentences, pins, fillvalue=())
+    pairs = [(sentence.words, own) for sentence, own in pinned if sentence]
+    for _, decoded in decode_in_blocks(CandidateCache(model), pairs, itemgetter(0), itemgetter(1)):
         if decoded.cells.widths.max() > 1:  # else the pins leave nothing to choose
             decoded.require_paths()
         states.append(decoded.states())
-        start += len(block)
     return np.concatenate(states)

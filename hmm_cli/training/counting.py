@@ -9,14 +9,15 @@ import numpy as np
 
 from hmm_cli.arrays import Bools, Floats, Ints, looked_up
 from hmm_cli.errors import HmmError
-from hmm_cli.model.contexts import SHAPE, shape_key
-from hmm_cli.model.corpus import TaggedSentence
 from hmm_cli.model.counts import Counts
-from hmm_cli.model.forms import form, normalise, word_class
 from hmm_cli.model.lemmas import rule_for
-from hmm_cli.model.letters import Shapes
+from hmm_cli.model.lexicalised.contexts import SHAPE, shape_key
 from hmm_cli.model.states import BOUNDARY, MAX_STATES
-from hmm_cli.model.tally import Labels, Tally
+from hmm_cli.model.tally import Tally
+from hmm_cli.text.corpus import TaggedSentence
+from hmm_cli.text.forms import form, normalise, word_class
+from hmm_cli.text.labels import Labels
+from hmm_cli.text.letters import Shapes
 
 SHAPE_RARE = 10  # words seen at most this often teach what is usual around their shape
 MIN_COUNT = 2  # a word or a pair seen once predicts little, and would let sentences be rebuilt

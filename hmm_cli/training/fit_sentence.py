@@ -10,13 +10,13 @@ import numpy as np
 from hmm_cli.arrays import Floats, Ints, looked_up, ranges, sums
 from hmm_cli.decode.forward_backward import ForwardBackward
 from hmm_cli.model.cache import CandidateCache
-from hmm_cli.model.corpus import Corpus, TaggedSentence
 from hmm_cli.model.decoded import lattice_of
-from hmm_cli.model.forms import form
-from hmm_cli.model.lexicalised import LexicalisedModel, Parameters
-from hmm_cli.model.sentence_clues import WEIGHT_UNIT, SentenceClues, SentenceWeights
-from hmm_cli.model.sentences import Sentences, in_blocks
+from hmm_cli.model.lexicalised.model import LexicalisedModel, Parameters
+from hmm_cli.model.lexicalised.sentence_clues import WEIGHT_UNIT, SentenceClues, SentenceWeights
 from hmm_cli.model.states import States
+from hmm_cli.text.corpus import Corpus, TaggedSentence
+from hmm_cli.text.forms import form
+from hmm_cli.text.sentences import Sentences, in_blocks
 from hmm_cli.training import supervised
 from hmm_cli.training.counting import Limits, TokenStream, count
 
@@ -70,9 +70,7 @@ class Fitter:
 
     def _batches(self, sentences: list[TaggedSentence]) -> Iterator[list[TaggedSentence]]:
         shuffled = [sentences[i] for i in self._shuffler.permutation(len(sentences))]
-        taken = iter(shuffled)
-        for block in in_blocks((sentence.words for sentence in shuffled), BATCH_WORDS):
-            yield [next(taken) for _ in block]
+        return in_blocks(shuffled, lambda sentence: sentence.words, BATCH_WORDS)
 
     def _step(self, cache: CandidateCache, batch: list[TaggedSentence]) -> None:
         sentences = Sentences.of(sentence.words for sentence in batch)

@@ -7,8 +7,8 @@ import numpy as np
 
 from hmm_cli.arrays import Floats, Ints, softmax, sums
 from hmm_cli.model.counts import WordCounts
-from hmm_cli.model.spelling import WEIGHT_UNIT, SpellingWeights, membership, parts_of
-from hmm_cli.model.spelling_clues import SpellingClues, Spellings
+from hmm_cli.model.lexicalised.spelling import WEIGHT_UNIT, SpellingWeights, membership, parts_of
+from hmm_cli.model.lexicalised.spelling_clues import SpellingClues, Spellings
 from hmm_cli.model.states import States
 
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from hmm_cli.arrays import Floats, Ints, looked_up, ranges, sums
-from hmm_cli.model.letters import Shapes
-from hmm_cli.model.tally import Labels
+from hmm_cli.text.labels import Labels
+from hmm_cli.text.letters import Shapes
 
 # Chosen on the dev sets of six treebanks.
 COMMON_WORDS = 250  # stand for themselves as neighbours; others are a shape and two last letters

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from hmm_cli.model.lexicalised import LexicalisedModel
-from hmm_cli.model.tally import Labels
+from hmm_cli.model.lexicalised.model import LexicalisedModel
+from hmm_cli.text.labels import Labels
 
 # Chosen on Vietnamese's dev set.
 SPACED_WORDS = 0.1  # the share of a model's words that must hold a space, for this to be tried

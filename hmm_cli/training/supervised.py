@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from hmm_cli.model.classroom import TextbookModel
-from hmm_cli.model.corpus import Corpus
 from hmm_cli.model.counts import Counts, TokenRules, WordCounts
-from hmm_cli.model.lexicalised import LexicalisedModel, Parameters, Settings
+from hmm_cli.model.lexicalised.model import LexicalisedModel, Parameters, Settings
 from hmm_cli.model.states import States
+from hmm_cli.text.corpus import Corpus
 from hmm_cli.training.counting import Limits, TokenStream, count, count_textbook, prune
 from hmm_cli.training.fit_spelling import fit_spelling, schedule_for
 

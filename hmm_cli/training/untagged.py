@@ -13,17 +13,18 @@ from hmm_cli.arrays import Floats, looked_up
 from hmm_cli.model.cache import CandidateCache
 from hmm_cli.model.counts import Counts, WordCounts
 from hmm_cli.model.decoded import DecodedBlock
-from hmm_cli.model.forms import form
-from hmm_cli.model.lexicalised import LexicalisedModel
-from hmm_cli.model.spelling import StateGuesser
-from hmm_cli.model.spelling_clues import Spellings
+from hmm_cli.model.lexicalised.model import LexicalisedModel
+from hmm_cli.model.lexicalised.spelling import StateGuesser
+from hmm_cli.model.lexicalised.spelling_clues import Spellings
 from hmm_cli.model.states import BOUNDARY
-from hmm_cli.model.tally import Labels, Tally
+from hmm_cli.model.tally import Tally
+from hmm_cli.text.forms import form
+from hmm_cli.text.labels import Labels
 from hmm_cli.training.counting import SHAPE_RARE, Limits, TokenStream, commonest_words, count, prune
 from hmm_cli.training.fit_spelling import fit_spelling, schedule_for
 from hmm_cli.training.neighbours import Neighbours
 from hmm_cli.training.phrases import with_phrases
-from hmm_cli.training.text import Text
+from hmm_cli.training.plain_text import Text
 
 # Chosen on the dev sets of six treebanks.
 EPOCHS, LARGE_EPOCHS = 20, 6
@@ -85,7 +86,7 @@ def _tagged(model: LexicalisedModel, text: Text, progress: Callable[[str], None]
     for sentences in text.sentence_blocks():
         progress(f"Tagging the text: {done / len(text.words.ids):.0%}")
         found.append(DecodedBlock(cache, sentences).states())
-        done += len(sentences.picks)
+        done += len(sentences.spelling_ids)
     ids = np.zeros_like(text.words.ids)
     ids[text.words.ids > 0] = np.concatenate(found) + 1
     return Labels([BOUNDARY, *model.states.names], ids)

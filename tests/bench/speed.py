@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import median
 
 from hmm_cli import Tagger
-from hmm_cli.model.file import BUNDLED
+from hmm_cli.store.file import BUNDLED
 from tests.bench import workspace
 from tests.bench.peers import PEERS, read_conllu
 from tests.bench.workspace import HMM, WORK, cached, english_peer_model, treebank

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from hmm_cli import Tagger
-from hmm_cli.model.file import BUNDLED
+from hmm_cli.store.file import BUNDLED
 from tests.bench.peers import PEERS, read_conllu
 
 WORK = Path(".bench")

@@ -12,8 +12,10 @@ from numpy.typing import NDArray
 
 from hmm_cli.arrays import Ints, looked_up, ranges
 from hmm_cli.errors import HmmError, listed, quote
-from hmm_cli.model.states import MAX_STATES, is_printable
-from hmm_cli.model.tally import Labels, Tally
+from hmm_cli.model.states import MAX_STATES
+from hmm_cli.model.tally import Tally
+from hmm_cli.text.labels import Labels
+from hmm_cli.text.tags import is_printable
 
 MAX_NUMBER = 10**12  # above any count, and far below where floats fail
 _TYPES = ("i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8")  # of packed arrays, narrowest first

@@ -1,6 +1,6 @@
 """A block of sentences, held flat so that nothing is done once per sentence in Python."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
@@ -11,14 +11,13 @@ from hmm_cli.arrays import Ints, objects
 BLOCK_WORDS = 25_000  # decoded at once, however many sentences a caller passes
 
 Value = TypeVar("Value")
-Words = TypeVar("Words", bound=Sequence[str])
 
 
 class Sentences(NamedTuple):
-    """Word i is `spellings[picks[i]]`. A reader that spots repeats spares their look-ups."""
+    """Word i is `spellings[spelling_ids[i]]`. A reader that spots repeats spares their look-ups."""
 
     spellings: list[str]
-    picks: Ints
+    spelling_ids: Ints
     bounds: Ints  # sentence i is words bounds[i] to bounds[i + 1]
 
     @classmethod
@@ -38,7 +37,7 @@ class Sentences(NamedTuple):
 
     def words(self, places: Ints | slice = slice(None)) -> list[str]:
         """The words at some places, or all of them."""
-        words: list[str] = objects(self.spellings).take(self.picks[places]).tolist()
+        words: list[str] = objects(self.spellings).take(self.spelling_ids[places]).tolist()
         return words
 
     def split(self, values: list[Value]) -> Iterator[list[Value]]:
@@ -46,14 +45,18 @@ class Sentences(NamedTuple):
         return (values[start:end] for start, end in pairwise(self.bounds.tolist()))
 
 
-def in_blocks(sentences: Iterable[Words], size: int = BLOCK_WORDS) -> Iterator[list[Words]]:
-    """Group sentences into blocks of a size that decodes fast and fits in memory."""
-    block, words = [], 0
+def in_blocks(
+    sentences: Iterable[Value], words_of: Callable[[Value], Sized], size: int = BLOCK_WORDS
+) -> Iterator[list[Value]]:
+    """Group sentences of any kind into blocks of about `size` words, which decode fast."""
+    block: list[Value] = []
+    words = 0
     for sentence in sentences:
         block.append(sentence)
-        words += len(sentence) + 1
+        words += len(words_of(sentence)) + 1
         if words >= size:
             yield block
-            block, words = [], 0
+            block = []
+            words = 0
     if block:
         yield block

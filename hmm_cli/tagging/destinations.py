@@ -6,9 +6,9 @@ from contextlib import ExitStack
 
 from hmm_cli.errors import HmmError
 from hmm_cli.formats.outputs import Joiner
-from hmm_cli.pipeline import Pipeline, Result
-from hmm_cli.plan import Identity, Plan, identity
 from hmm_cli.saving import Write, check_writable
+from hmm_cli.tagging.pipeline import Pipeline, Result
+from hmm_cli.tagging.plan import Identity, Plan, identity
 
 
 class Destination:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hmm_cli.arrays import Floats, Ints, looked_up, paired, ranges, scatter
-from hmm_cli.model.spelling import weightiest
+from hmm_cli.model.lexicalised.spelling import weightiest
 from hmm_cli.model.states import States
 
 WEIGHT_UNIT = 0.025  # weights are whole numbers of these, and fit a byte

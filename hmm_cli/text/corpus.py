@@ -8,7 +8,7 @@ from itertools import chain
 from typing import Any, NamedTuple, TypeAlias
 
 from hmm_cli.errors import HmmError, quote
-from hmm_cli.model.states import is_printable, tagset_name
+from hmm_cli.text.tags import is_printable, tagset_name
 
 
 class TaggedSentence(NamedTuple):
@@ -69,10 +69,10 @@ class Corpus:
         return replace(self, sentences=sides[0]), replace(self, sentences=sides[1])
 
 
-Tagged: TypeAlias = Corpus | Iterable[Iterable[Sequence[str | None]]]
+TaggedInput: TypeAlias = Corpus | Iterable[Iterable[Sequence[str | None]]]
 
 
-def as_corpus(sentences: Tagged) -> Corpus:
+def as_corpus(sentences: TaggedInput) -> Corpus:
     """A corpus, from what a caller has."""
     if isinstance(sentences, Corpus):
         return sentences

@@ -11,9 +11,9 @@ import numpy as np
 from hmm_cli.arrays import Floats, Ints, KeyTable, looked_up, paired, sums
 from hmm_cli.figures import number
 from hmm_cli.model.counts import Counts
-from hmm_cli.model.letters import as_number, as_text
 from hmm_cli.model.states import States
-from hmm_cli.model.tally import Labels
+from hmm_cli.text.labels import Labels
+from hmm_cli.text.letters import as_number, as_text
 
 SHAPE = "SHAPE "  # starts the key of a shape, as no lower-cased word does
 

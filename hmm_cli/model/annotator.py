@@ -1,50 +1,20 @@
-"""What decoding says of each word of a block, as named columns. No reader of them needs a model."""
+"""Decodes blocks of sentences, and reads what is said of each word off the result."""
 
-from collections.abc import Mapping
 from itertools import compress, count, repeat
 from operator import not_
-from typing import NamedTuple
 
 import numpy as np
 
-from hmm_cli.arrays import Bools, Floats, Ints, paired, sums
+from hmm_cli.arrays import Floats, Ints, paired, sums
 from hmm_cli.errors import UsageError
 from hmm_cli.model.cache import CandidateCache, Pins
 from hmm_cli.model.decoded import DecodedBlock
-from hmm_cli.model.forms import FIRST
-from hmm_cli.model.sentences import Sentences
-from hmm_cli.model.tally import Labels
+from hmm_cli.text.annotations import Alternatives, Annotations, Wanted
+from hmm_cli.text.forms import FIRST
+from hmm_cli.text.labels import Labels
+from hmm_cli.text.sentences import Sentences
 
 CACHED_LEMMAS = 300_000  # about 40 MB; then the cache starts afresh
-
-
-class Wanted(NamedTuple):
-    """The columns that cost extra."""
-
-    known: bool = False
-    lemmas: bool = False
-    confidence: bool = False
-    alternatives: bool = False
-
-
-class Alternatives(NamedTuple):
-    """Each word's possible tags, likeliest first, as parallel arrays."""
-
-    words: Ints
-    tags: Labels
-    probabilities: Floats
-
-
-class Annotations(NamedTuple):
-    """A value in each column for each word. A column that was not wanted is None."""
-
-    sentences: Sentences
-    tags: Labels  # in the tag set chosen
-    tagsets: Mapping[str, Labels]  # in each that is to be written, where there is room for several
-    known: Bools | None = None
-    lemmas: Labels | None = None
-    confidence: Floats | None = None  # the tag's probability, summed over the states that have it
-    alternatives: Alternatives | None = None
 
 
 class Annotator:
@@ -77,7 +47,9 @@ class Annotator:
         tags = next(iter(tagsets.values()))
         known = lemmas = confidence = alternatives = None
         if wanted.known:
-            known = np.fromiter(map(block.model.knows, sentences.spellings), bool)[sentences.picks]
+            known = np.fromiter(map(block.model.knows, sentences.spellings), bool)[
+                sentences.spelling_ids
+            ]
         if wanted.lemmas:
             lemmas = self._lemma_column(sentences, states, block.cells.uses)
         if wanted.confidence:
@@ -99,7 +71,7 @@ class Annotator:
 
     def _lemma_column(self, sentences: Sentences, states: Ints, uses: Ints) -> Labels:
         # Nearly all tokens of a spelling share a state. One of them stands for those that do.
-        places, picks = np.arange(len(states)), sentences.picks
+        places, picks = np.arange(len(states)), sentences.spelling_ids
         holder = np.empty(len(sentences.spellings), np.intp)
         holder[picks] = places
         twins = holder.take(picks)

@@ -10,9 +10,8 @@ from hmm_cli.formats import conllu, outputs
 from hmm_cli.formats.inputs import Reading
 from hmm_cli.formats.layout import CONLLU
 from hmm_cli.formats.passage import Passage
-from hmm_cli.model.annotations import Annotations
-from hmm_cli.pipeline import Pipeline, Result, TagOptions, Take, Task
-from hmm_cli.tagger import Tagger
+from hmm_cli.tagging.pipeline import Pipeline, Result, Tagger, TagOptions, Take, Task
+from hmm_cli.text.annotations import Annotations
 
 OVERHEAD = 10  # words' worth of effort to start on a sentence, so that scraps do not win
 POOL = 20  # candidates kept for each sentence asked for, since some are near-repeats

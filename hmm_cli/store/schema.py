@@ -8,17 +8,18 @@ from typing import Any
 import numpy as np
 
 from hmm_cli.errors import HmmError, quote
-from hmm_cli.model import fields as f
 from hmm_cli.model.base import Model
 from hmm_cli.model.classroom import ClassroomModel, HandWrittenModel, Ratio, Tables, TextbookModel
 from hmm_cli.model.counts import Counts, TokenRules
-from hmm_cli.model.fields import Fields, Rule
 from hmm_cli.model.lemmas import is_rule
-from hmm_cli.model.lexicalised import LexicalisedModel, Parameters, Settings
-from hmm_cli.model.sentence_clues import SentenceWeights
-from hmm_cli.model.spelling import SpellingWeights
-from hmm_cli.model.states import BOUNDARY, TAGSETS, is_printable, split_state
+from hmm_cli.model.lexicalised.model import LexicalisedModel, Parameters, Settings
+from hmm_cli.model.lexicalised.sentence_clues import SentenceWeights
+from hmm_cli.model.lexicalised.spelling import SpellingWeights
+from hmm_cli.model.states import BOUNDARY
 from hmm_cli.model.tally import Tally
+from hmm_cli.store import fields as f
+from hmm_cli.store.fields import Fields, Rule
+from hmm_cli.text.tags import TAGSETS, is_printable, split_state
 
 FORMAT, VERSION = "hmm-model", 2
 TRAINED_BY = "trained by"  # a note that marks tables as `train`'s to replace
@@ -52,7 +53,7 @@ def from_json(document: Any) -> Model:
     states = fields.states("states")
     tagsets = _tagsets(fields, states)
     if version == 1:
-        from hmm_cli.model.migration import upgrade
+        from hmm_cli.store.migration import upgrade
 
         fields = Fields(upgrade(fields, states))
     counts, rules, settings = _counts(fields, states), _rules(fields), fields.within("settings")

@@ -9,9 +9,9 @@ import numpy as np
 
 from hmm_cli.arrays import Ints, objects
 from hmm_cli.errors import HmmError
-from hmm_cli.model.sentences import BLOCK_WORDS, Sentences
 from hmm_cli.model.states import BOUNDARY
-from hmm_cli.model.tally import Labels
+from hmm_cli.text.labels import Labels
+from hmm_cli.text.sentences import BLOCK_WORDS, Sentences
 
 
 class Text(NamedTuple):

@@ -8,10 +8,10 @@ from hmm_cli.errors import HmmError, UsageError, quote
 from hmm_cli.formats import conllu, inline, jsonl
 from hmm_cli.formats.blocks import check_encoding
 from hmm_cli.formats.cells import SHEET_SEPARATORS, read_records, values
+from hmm_cli.formats.detect.sample import LEMMA_NAMES, TAG_NAMES, Sample, best_separator, share
 from hmm_cli.formats.layout import COLUMNS, CONLLU, INLINE, JSONL, PROBABILITY, Layout
-from hmm_cli.formats.sample import LEMMA_NAMES, TAG_NAMES, Sample, best_separator, share
 from hmm_cli.formats.spreadsheet import COUNTS_HEADER
-from hmm_cli.model.states import TAGSETS, tag_columns
+from hmm_cli.text.tags import TAGSETS, tag_columns
 
 CORPUS_FORMATS = (CONLLU, COLUMNS, INLINE, JSONL)
 # Shares of the items between a sample's spaces.

@@ -11,8 +11,9 @@ import numpy as np
 
 from hmm_cli.arrays import Floats, Ints, Keys, KeyTable, softmax
 from hmm_cli.model.counts import WordCounts
-from hmm_cli.model.spelling_clues import SpellingClues, Spellings
-from hmm_cli.model.states import JOINER, States
+from hmm_cli.model.lexicalised.spelling_clues import SpellingClues, Spellings
+from hmm_cli.model.states import States
+from hmm_cli.text.tags import JOINER
 
 WEIGHT_UNIT = 0.01  # weights are whole numbers of these: short in the file, exact when added
 CLUES_SHOWN, STATES_PER_CLUE = 4, 3

@@ -12,8 +12,8 @@ import numpy as np
 
 from hmm_cli.arrays import Ints, Keys, KeyTable, looked_up
 from hmm_cli.model.counts import WordCounts
-from hmm_cli.model.forms import RECASINGS
-from hmm_cli.model.letters import CODE_BITS, Letters, Shapes, as_text
+from hmm_cli.text.forms import RECASINGS
+from hmm_cli.text.letters import CODE_BITS, Letters, Shapes, as_text
 
 LONG = 6  # words of this many letters or more count as equally long
 _BATCH = 2000  # words hashed at once at the start, so that the same memory serves each batch

@@ -10,8 +10,8 @@ from typing import Any, TypeAlias
 
 from hmm_cli.errors import HmmError, quote
 from hmm_cli.model.base import Model
-from hmm_cli.model.schema import TRAINED_BY, from_json, is_trained, to_json
 from hmm_cli.saving import check_writable, is_compressed, replacing
+from hmm_cli.store.schema import TRAINED_BY, from_json, is_trained, to_json
 
 StrPath: TypeAlias = str | os.PathLike[str]
 

@@ -5,10 +5,11 @@ from itertools import chain, count
 
 from hmm_cli.errors import HmmError
 from hmm_cli.formats.conllu import CONFIDENCE_COLUMN
+from hmm_cli.formats.detect.sample import LEMMA_NAMES, TAG_NAMES, Sample, heading, share
 from hmm_cli.formats.layout import CONFIDENCE, LEMMA, OPEN_WIDTH, PROBABILITY, TAG, Layout
-from hmm_cli.formats.sample import LEMMA_NAMES, TAG_NAMES, Sample, heading, share
-from hmm_cli.model.annotations import Wanted
-from hmm_cli.model.states import UNIVERSAL_TAGS, Tagset
+from hmm_cli.model.states import Tagset
+from hmm_cli.text.annotations import Wanted
+from hmm_cli.text.tags import UNIVERSAL_TAGS
 
 CONLL_2009 = {LEMMA: [2, 3], TAG: [4, 5]}  # its columns for each, given and predicted
 

@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from hmm_cli.model import fields as f
-from hmm_cli.model.contexts import SHAPE
-from hmm_cli.model.forms import form, normalise
-from hmm_cli.model.letters import Letters, as_number
-from hmm_cli.model.schema import spelling_json
-from hmm_cli.model.spelling import SpellingWeights
-from hmm_cli.model.spelling_clues import LONG, clue_keys, kind_keys, state_keys
+from hmm_cli.model.lexicalised.contexts import SHAPE
+from hmm_cli.model.lexicalised.spelling import SpellingWeights
+from hmm_cli.model.lexicalised.spelling_clues import LONG, clue_keys, kind_keys, state_keys
 from hmm_cli.model.states import BOUNDARY
 from hmm_cli.model.tally import Tally
+from hmm_cli.store import fields as f
+from hmm_cli.store.schema import spelling_json
+from hmm_cli.text.forms import form, normalise
+from hmm_cli.text.letters import Letters, as_number
 
 _WEIGHT = f.numbers("a whole-number weight", -30_000, 30_000)
 

@@ -20,14 +20,14 @@ from hmm_cli.model.base import (
     Word,
     counts_in_words,
 )
-from hmm_cli.model.contexts import Contexts
 from hmm_cli.model.counts import Counts, TokenRules, WordCounts
-from hmm_cli.model.forms import CASELESS, form, recasings, word_class
 from hmm_cli.model.lemmas import Lemmatiser
-from hmm_cli.model.sentence_clues import SentenceClues, SentenceWeights
-from hmm_cli.model.spelling import SpellingWeights, StateGuesser
-from hmm_cli.model.spelling_clues import Spellings
+from hmm_cli.model.lexicalised.contexts import Contexts
+from hmm_cli.model.lexicalised.sentence_clues import SentenceClues, SentenceWeights
+from hmm_cli.model.lexicalised.spelling import SpellingWeights, StateGuesser
+from hmm_cli.model.lexicalised.spelling_clues import Spellings
 from hmm_cli.model.states import Restriction, States
+from hmm_cli.text.forms import CASELESS, form, recasings, word_class
 
 RARE = 2  # a word seen at most this often owes much of its emission to the spelling guess
 

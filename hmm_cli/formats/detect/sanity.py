@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from hmm_cli.errors import HmmError, listed, quote
+from hmm_cli.formats.detect.recognise import CorpusOptions
 from hmm_cli.formats.layout import INLINE, Layout
-from hmm_cli.formats.recognise import CorpusOptions
-from hmm_cli.model.corpus import Corpus, TaggedSentence
-from hmm_cli.model.states import UNIVERSAL_TAGS
+from hmm_cli.text.corpus import Corpus, TaggedSentence
+from hmm_cli.text.tags import UNIVERSAL_TAGS
 
 SAMPLE_SENTENCES = 200
 SLIP_COUNT, SLIP_RATIO = 3, 4  # a slip is this rare, and its tag is this many times commoner

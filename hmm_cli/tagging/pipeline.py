@@ -3,24 +3,38 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from hmm_cli.errors import HmmError, NoPathError, UsageError
 from hmm_cli.formats import blocks, outputs
 from hmm_cli.formats.blocks import Block, source_name
+from hmm_cli.formats.detect.placing import Placer
 from hmm_cli.formats.folders import InputFile
 from hmm_cli.formats.inputs import InputOptions, Reading, open_input, read_passage
 from hmm_cli.formats.layout import COLUMNS, CONLLU
 from hmm_cli.formats.passage import Passage
-from hmm_cli.formats.placing import Placer
-from hmm_cli.model.annotations import Annotations, Wanted
+from hmm_cli.model.annotator import Annotator
+from hmm_cli.model.base import Model
 from hmm_cli.model.cache import Pins
 from hmm_cli.model.states import Restriction
-from hmm_cli.tagger import Tagger
+from hmm_cli.text.annotations import Annotations, Wanted
+from hmm_cli.tokenise.tokeniser import Tokeniser
 
 BULK_CHARACTERS = 8000  # a block this big was not typed, nor sent a line at a time
 SOLO_CHARACTERS = 500_000  # this much bulk is tagged before workers are worth starting
 MOST_WORKERS = 16  # by default: as many as one reader can feed
+
+
+class Tagger(Protocol):
+    """What a pipeline needs of the library's `Tagger`, which lies in the layer above."""
+
+    model: Model
+    annotator: Annotator
+
+    @property
+    def tokeniser(self) -> Tokeniser: ...
+
+    def tag_sents(self, sentences: Iterable[Iterable[str]]) -> object: ...
 
 
 class TagOptions(NamedTuple):
@@ -131,7 +145,7 @@ class Pipeline:
         jobs, bulk = jobs or _available_cores(), 0
         for task in tasks:
             if jobs > 1 and bulk >= SOLO_CHARACTERS:
-                from hmm_cli.parallel import run_in_parallel
+                from hmm_cli.tagging.parallel import run_in_parallel
 
                 return run_in_parallel(self.run, chain([task], tasks), take, jobs)
             take(self.run(task))

@@ -4,8 +4,7 @@ import re
 
 from hmm_cli.formats.cells import SPACES, values
 from hmm_cli.formats.conllu import COMMENT
-from hmm_cli.formats.layout import MARKUP
-from hmm_cli.formats.sample import (
+from hmm_cli.formats.detect.sample import (
     HEADINGS,
     SEPARATOR_LINE,
     WORD_NAMES,
@@ -14,6 +13,7 @@ from hmm_cli.formats.sample import (
     is_content,
     share,
 )
+from hmm_cli.formats.layout import MARKUP
 
 _LONGEST_ROW = 2000  # characters: no more of a line are needed to tell a table from text
 _EXTENSION = re.compile(r"(?i)\.(csv|tsv|tab|conll\w*|vrt|vert|tt)(?:\.gz)?$")

@@ -1,0 +1,1 @@
+"""Chooses a file's format and the roles of its columns, going by its structure alone."""

@@ -1,0 +1,1 @@
+"""The `tag` command's stream of blocks, the workers that share it, and where it is written."""
