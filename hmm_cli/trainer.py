@@ -11,8 +11,8 @@ from hmm_cli.formats.folders import find_files
 from hmm_cli.formats.inputs import InputOptions
 from hmm_cli.model.base import Model
 from hmm_cli.model.classroom import ClassroomModel, TextbookModel
+from hmm_cli.model.field_rules import MAX_NUMBER
 from hmm_cli.model.lexicalised.model import LexicalisedModel
-from hmm_cli.store.fields import MAX_NUMBER
 from hmm_cli.store.file import StrPath
 from hmm_cli.tagger import Tagger
 from hmm_cli.tagging.pipeline import Pipeline, TagOptions

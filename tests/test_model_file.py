@@ -6,13 +6,19 @@ import os
 import shutil
 from functools import cache
 from pathlib import Path
+from typing import Annotated, NamedTuple
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from hmm_cli import HmmError, Tagger, train
-from hmm_cli.store.file import BUNDLED
+from hmm_cli.model.field_rules import COUNT, POSITIVE, required
+from hmm_cli.store.fields import Fields
+from hmm_cli.store.file import BUNDLED, dumps
+from hmm_cli.store.migration import STEPS
+from hmm_cli.store.records import read_record, record_json
+from hmm_cli.store.schema import VERSION
 from tests.conftest import DOGS, SAMPLE, counts, failure, hmm, output, pairs, saved, spawn, write
 
 RELEASED = Path(__file__).with_name("released")
@@ -57,6 +63,7 @@ def test_models_of_released_formats_open_whole(path):
     tagger = Tagger.load(path)
     old, new = json.loads(path.read_bytes()), saved(tagger)
     if old["version"] == 2:
+        assert old.pop("settings").items() <= new.pop("settings").items()
         assert new == old
     else:
         assert (new["states"], counts(tagger, "words")) == (old["states"], old["words"])
@@ -205,7 +212,29 @@ def test_no_edit_to_a_model_causes_a_crash(data):
         assert "\n" not in str(error)
 
 
-@given(st.binary())
-def test_no_bytes_crash_the_loader(content):
-    with pytest.raises(HmmError):
-        Tagger.load(write("model.json", content))
+@given(st.data())
+def test_no_damage_to_a_files_bytes_causes_a_crash(data):
+    """Letters and digits are swapped for others, so that most of the files are still JSON."""
+    content = bytearray(dumps(data.draw(st.sampled_from(documents()))))
+    inside_values = [i for i, byte in enumerate(content) if chr(byte).isalnum()]
+    for index in data.draw(st.lists(st.sampled_from(inside_values), min_size=1, max_size=3)):
+        content[index] = data.draw(st.sampled_from(b"0123456789AZaz/ \xff"))
+    try:
+        assert Tagger.load(write("model.json", bytes(content))).annotate("Dogs bark. Zed ran!")
+    except HmmError as error:
+        assert "\n" not in str(error)
+
+
+def test_a_new_setting_is_declared_in_one_place():
+    class Newer(NamedTuple):
+        backoff: Annotated[float, required(POSITIVE)] = 5
+        boldness: Annotated[int, COUNT] = 3
+
+    assert read_record(Newer, Fields({"backoff": 2})) == Newer(2, 3)
+    assert read_record(Newer, Fields(record_json(Newer(boldness=7)))) == Newer(5, 7)
+    with pytest.raises(HmmError, match="boldness must be a count"):
+        read_record(Newer, Fields({"backoff": 2, "boldness": 0}))
+
+
+def test_there_is_a_migration_for_every_released_format():
+    assert len(STEPS) == VERSION - 1

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from hmm_cli.arrays import Floats, Ints, ranges, sums
+from hmm_cli.model.field_rules import FLAG, WORD_LIST, table_of
 from hmm_cli.model.states import States
 from hmm_cli.model.tally import Tally
 
@@ -77,15 +78,19 @@ class WordCounts:
         return [self.words[i] for i in (-self.totals[1:]).argsort(kind="stable")[:limit].tolist()]
 
 
+Flags = Annotated[Mapping[str, bool], table_of(FLAG)]
+NO_ENTRIES: Mapping[str, bool] = {}
+
+
 class TokenRules(NamedTuple):
     """How a corpus cuts its text into words."""
 
-    whole: Mapping[str, bool] = {}  # words with punctuation in them, such as `U.S.`
-    before_number: Mapping[str, bool] = {}  # abbreviations that are also words, such as `No.`
-    links: Mapping[str, bool] = {}  # whether kinds of neighbour, such as `a-a`, stay joined
-    bound: Mapping[str, bool] = {}  # prefixes that keep their hyphen, such as `e-`
-    prefixes: Mapping[str, bool] = {}  # clitics, and whether each shares a token with its host
-    suffixes: Mapping[str, bool] = {}
-    phrases: Mapping[str, bool] = {}  # words with spaces in them
-    starters: Mapping[str, bool] = {}  # capitalised words that signal a new sentence
-    multiwords: Mapping[str, str] = {}  # a contraction's words, joined by tabs
+    whole: Flags = NO_ENTRIES  # words with punctuation in them, such as `U.S.`
+    before_number: Flags = NO_ENTRIES  # abbreviations that are also words, such as `No.`
+    links: Flags = NO_ENTRIES  # whether kinds of neighbour, such as `a-a`, stay joined
+    bound: Flags = NO_ENTRIES  # prefixes that keep their hyphen, such as `e-`
+    prefixes: Flags = NO_ENTRIES  # clitics, and whether each shares a token with its host
+    suffixes: Flags = NO_ENTRIES
+    phrases: Flags = NO_ENTRIES  # words with spaces in them
+    starters: Flags = NO_ENTRIES  # capitalised words that signal a new sentence
+    multiwords: Annotated[Mapping[str, str], table_of(WORD_LIST)] = {}  # a contraction's words

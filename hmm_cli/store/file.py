@@ -6,18 +6,19 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeAlias
 
 from hmm_cli.errors import HmmError, quote
 from hmm_cli.model.base import Model
-from hmm_cli.saving import check_writable, is_compressed, replacing
+from hmm_cli.saving import StrPath, check_writable, is_compressed, replacing
+from hmm_cli.store.fields import Json
 from hmm_cli.store.schema import TRAINED_BY, from_json, is_trained, to_json
 
-StrPath: TypeAlias = str | os.PathLike[str]
+__all__ = ["StrPath"]
 
 LOCAL = Path("hmm-model.json")
 BUNDLED = Path(__file__).parents[1] / "data" / "english.json"
-BUNDLED_NAME, VARIABLE = "english", "HMM_MODEL"
+BUNDLED_NAME = "english"
+VARIABLE = "HMM_MODEL"
 
 _GZIP_START = b"\x1f\x8b"
 _SLIPS = {  # what people write for a probability, and JSON does not allow
@@ -28,13 +29,13 @@ _SLIPS = {  # what people write for a probability, and JSON does not allow
 
 
 def target(name: StrPath | None = None) -> Path:
-    """The file that a name stands for: by default, where `train` saves."""
+    """The file that a model's name stands for. With no name, it is the file that `train` saves."""
     name = name or os.environ.get(VARIABLE) or LOCAL
     return BUNDLED if name == BUNDLED_NAME else Path(name)
 
 
 def source(name: StrPath | None = None) -> Path:
-    """The same, but the bundled model if nothing is named and there is no local one."""
+    """The file to open for a model's name. It is the bundled model if there is no other choice."""
     return target(name) if name or os.environ.get(VARIABLE) or LOCAL.exists() else BUNDLED
 
 
@@ -70,12 +71,17 @@ def check_target(path: Path, force: bool) -> None:
     check_writable(path)
     if force or not path.exists() or not path.stat().st_size:
         return
+    if not _was_written_by_train(path):
+        raise HmmError(f"{path} exists and is not a trained model: use `force=True` to replace it")
+
+
+def _was_written_by_train(path: Path) -> bool:
+    """Whether a file holds a trained model, or tables that Baum-Welch worked out."""
     try:
         document = _parse(_read(path))
     except HmmError:
-        document = None
-    if not is_trained(document) and not (isinstance(document, dict) and TRAINED_BY in document):
-        raise HmmError(f"{path} exists and is not a trained model: use `force=True` to replace it")
+        return False
+    return is_trained(document) or (isinstance(document, dict) and TRAINED_BY in document)
 
 
 def save(model: Model, path: Path, escaped: bool = False) -> None:
@@ -85,7 +91,7 @@ def save(model: Model, path: Path, escaped: bool = False) -> None:
         write(content)
 
 
-def dumps(document: dict[str, Any], escaped: bool = False) -> bytes:
+def dumps(document: dict[str, Json], escaped: bool = False) -> bytes:
     """JSON with a line for each entry of each table, so that `grep` finds a word's counts.
 
     If `escaped` it is all ASCII, which loads faster, but `grep` must then spell `é` as JSON does.
@@ -93,7 +99,8 @@ def dumps(document: dict[str, Any], escaped: bool = False) -> bytes:
     separators = (",", ":") if is_trained(document) else (", ", ": ")
     encode = json.JSONEncoder(ensure_ascii=escaped, separators=separators).encode
 
-    def lay_out(value: Any, levels: int) -> str:
+    def lay_out(value: Json, levels: int) -> str:
+        """A value as JSON, with a line for each entry of its outer `levels` of objects."""
         if not levels or not isinstance(value, dict):
             return encode(value)
         lines = (f"{encode(k)}{separators[1]}{lay_out(v, levels - 1)}" for k, v in value.items())
@@ -107,6 +114,7 @@ def dumps(document: dict[str, Any], escaped: bool = False) -> bytes:
 
 
 def _read(path: Path) -> bytes:
+    """A file's contents, unpacked if it is compressed."""
     content = path.read_bytes()
     if not (is_compressed(path) and content.startswith(_GZIP_START)):
         return content
@@ -119,8 +127,8 @@ def _read(path: Path) -> bytes:
         raise HmmError(f"the compressed file is damaged: {error}") from None
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """JSON would keep the last of two equal keys, and say nothing."""
+def _without_repeats(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
+    """Make an object from its entries, refusing a repeated name. JSON would keep only the last."""
     for key, count in Counter(key for key, _ in pairs).items():
         if count > 1:
             raise HmmError(f"{quote(key)} is given twice in one object")
@@ -128,12 +136,13 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _parse(
-    content: bytes, make_object: Callable[[list[tuple[str, Any]]], Any] | None = None
-) -> Any:
+    content: bytes, make_object: Callable[[list[tuple[str, Json]]], Json] | None = None
+) -> Json:
+    """The JSON in a file's contents, or an error that says what is wrong with it and where."""
     try:
         return json.loads(content, object_pairs_hook=make_object)
     except json.JSONDecodeError as error:
-        rest = error.doc[error.pos : error.pos + 9]
+        rest = error.doc[error.pos :]
         advice = "".join(f": {text}" for slip, text in _SLIPS.items() if re.match(slip, rest))
         raise HmmError(
             f"line {error.lineno}, column {error.colno}: not valid JSON ({error.msg}){advice}"

@@ -5,7 +5,7 @@ emission   = P(w) × P(t | w) / P(t)  ×  P(t′ | t, w) / P(t′ | t)  ×  pair
 """
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from hmm_cli.model.base import (
     counts_in_words,
 )
 from hmm_cli.model.counts import Counts, TokenRules, WordCounts
+from hmm_cli.model.field_rules import COUNT, FLAG, POSITIVE, required
 from hmm_cli.model.lemmas import Lemmatiser
 from hmm_cli.model.lexicalised.contexts import Contexts
 from hmm_cli.model.lexicalised.sentence_clues import SentenceClues, SentenceWeights
@@ -35,13 +36,20 @@ RARE = 2  # a word seen at most this often owes much of its emission to the spel
 class Settings(NamedTuple):
     """Chosen on the dev sets of six treebanks, and saved in each model."""
 
-    backoff: float = 5  # imaginary counts for each different neighbour that a context has had
-    pair_prior: float = 1  # added to a pair's count and to its expected count
-    state_backoff: float = 1  # as `backoff`, for each different state that has followed a state
-    candidate_ratio: int = 300  # a state this many times less likely than a word's best is out
-    max_candidates: int = 10  # bounds the arcs between two unknown words, whatever the tag set
-    recase: bool = True  # whether a word of a caseless sentence pools all its spellings
-    confidence_power: float = 1  # below 1, it makes confidence more modest, and changes no tag
+    # Imaginary counts for each different neighbour that a context has had.
+    backoff: Annotated[float, required(POSITIVE)] = 5
+    # Added to a pair's count and to its expected count.
+    pair_prior: Annotated[float, required(POSITIVE)] = 1
+    # Imaginary counts for each different state that has followed a state.
+    state_backoff: Annotated[float, required(POSITIVE)] = 1
+    # A state this many times less likely than a word's best is no candidate.
+    candidate_ratio: Annotated[int, required(COUNT)] = 300
+    # This bounds the arcs between two unknown words, whatever the tag set.
+    max_candidates: Annotated[int, required(COUNT)] = 10
+    # Whether a word of a caseless sentence pools all its spellings.
+    recase: Annotated[bool, required(FLAG)] = True
+    # Below 1, this makes confidence more modest. It changes no tag.
+    confidence_power: Annotated[float, required(POSITIVE)] = 1
 
 
 class Parameters(NamedTuple):
