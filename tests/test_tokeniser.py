@@ -1,7 +1,7 @@
 """Cutting raw text."""
 
 import textwrap
-from itertools import accumulate
+from itertools import accumulate, product
 
 import pytest
 from hypothesis import given
@@ -136,3 +136,10 @@ def test_spotting_repeats_changes_no_word(pieces):
     sentences, line_bounds = split_at_spaces(text)
     assert list(sentences.split(sentences.words())) == list(filter(None, lines))
     assert line_bounds.tolist() == [0, *accumulate(map(len, lines))]
+
+
+def test_words_that_share_their_first_eight_bytes_are_not_taken_for_repeats():
+    """In a short text the hash table is small, so some of these pairs must share a slot."""
+    for ending in map("".join, product("abcdefgh", repeat=2)):
+        words = ["interest", "interest" + ending]
+        assert split_at_spaces(" ".join(words))[0].words() == words

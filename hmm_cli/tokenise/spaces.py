@@ -1,6 +1,6 @@
-"""Splits text at spaces without making a string for every token.
+"""Splits text at spaces without making a string for every chunk.
 
-Most tokens repeat an earlier one. Making and looking up a Python string for each would take as
+Most chunks repeat an earlier one. Making and looking up a Python string for each would take as
 long as decoding them, so repeats are spotted first, by comparing their bytes as numbers.
 """
 
@@ -18,42 +18,59 @@ GAPS = (
 )
 
 _SPACE, _NEWLINE = b" \n"
-_COMPARED = 16  # bytes, as two numbers; a token this long is simply never taken for a repeat
-_FIRST_BYTES = np.array([256**n - 1 for n in range(9)], np.uint64)  # masks, of 0 to 8 bytes
+_NUMBER_BYTES = 8  # in a 64-bit number
+_COMPARED_BYTES = 2 * _NUMBER_BYTES  # a chunk this long is simply never taken for a repeat
+_FIRST_BYTES = np.array([256**n - 1 for n in range(_NUMBER_BYTES + 1)], np.uint64)  # masks
 
 
 def split_at_spaces(text: str) -> tuple[Sentences, Ints]:
-    """The words of each line that has any, and how many words lie before each line and the end."""
-    raw = np.frombuffer(f"\n{text}\n{' ' * _COMPARED}".encode(errors="surrogatepass"), np.uint8)
-    is_newline = raw == _NEWLINE
-    is_gap = is_newline | (raw == _SPACE)
-    edges = (is_gap[1:] != is_gap[:-1]).nonzero()[0] + 1
-    starts, sizes = edges[::2], edges[1::2] - edges[::2]
+    r"""Split text at spaces and line feeds.
 
-    twins = _twins(raw, starts, sizes)
-    is_own = twins == np.arange(len(twins))
-    (own,) = is_own.nonzero()
-    places, _ = ranges(starts[own], sizes[own] + 1)
-    spelt = raw.take(places).tobytes().decode(errors="surrogatepass")
-    spellings = spelt.replace("\n", " ").split(" ")[:-1]
+    Returns the chunks of each line that has any, as if the line were a sentence and they its words,
+    and the bounds of all the lines among those chunks. For "a b\n\nc" those are 0, 2, 2, 3.
+    """
+    padded = f"\n{text}\n{' ' * _COMPARED_BYTES}"
+    data = np.frombuffer(padded.encode(errors="surrogatepass"), np.uint8)
+    is_newline = data == _NEWLINE
+    is_gap = is_newline | (data == _SPACE)
+    edges = (is_gap[1:] != is_gap[:-1]).nonzero()[0] + 1  # a start, an end, a start, and so on
+    starts = edges[::2]
+    sizes = edges[1::2] - starts
+
+    originals = _originals(data, starts, sizes)
+    is_original = originals == np.arange(len(originals))
+    (kept,) = is_original.nonzero()
+    kept_bytes, _ = ranges(starts[kept], sizes[kept] + 1)  # each with the gap after it
+    kept_text = data.take(kept_bytes).tobytes().decode(errors="surrogatepass")
+    spellings = kept_text.replace("\n", " ").split(" ")[:-1]
+    spelling_ids = is_original.cumsum().take(originals) - 1
 
     line_bounds = starts.searchsorted(is_newline.nonzero()[0])
-    bounds = np.concatenate((line_bounds[:1], line_bounds[1:][line_bounds[1:] > line_bounds[:-1]]))
-    return Sentences(spellings, is_own.cumsum().take(twins) - 1, bounds), line_bounds
+    has_chunks = line_bounds[1:] > line_bounds[:-1]
+    bounds = np.concatenate((line_bounds[:1], line_bounds[1:][has_chunks]))
+    return Sentences(spellings, spelling_ids, bounds), line_bounds
 
 
-def _twins(raw: NDArray[np.uint8], starts: Ints, sizes: Ints) -> Ints:
-    """For each token, a token spelt the same that is its own twin: perhaps itself."""
-    eight_bytes = np.ndarray(len(raw) - 7, "<u8", raw, strides=(1,))  # from each place on
-    head = eight_bytes[starts] & _FIRST_BYTES.take(sizes, mode="clip")
-    tail, (long,) = np.zeros_like(head), (sizes > 8).nonzero()
-    tail[long] = eight_bytes[starts[long] + 8] & _FIRST_BYTES.take(sizes[long] - 8, mode="clip")
+def _originals(data: NDArray[np.uint8], starts: Ints, sizes: Ints) -> Ints:
+    """For each chunk of some bytes, the number of a chunk spelt the same that can stand for it.
 
-    # Tokens spelt alike fall in the same slot. One gets it, and the rest compare themselves to it.
+    For `a b a` that may be [2, 1, 2]. A repeat that is missed stands for itself, which costs only
+    a little time.
+    """
+    # Item i of this view is the eight bytes from byte i on, read as one number.
+    numbers = np.ndarray(len(data) - _NUMBER_BYTES + 1, "<u8", data, strides=(1,))
+    head = numbers[starts] & _FIRST_BYTES.take(sizes, mode="clip")
+    tail = np.zeros_like(head)
+    (long,) = (sizes > _NUMBER_BYTES).nonzero()
+    tail_masks = _FIRST_BYTES.take(sizes[long] - _NUMBER_BYTES, mode="clip")
+    tail[long] = numbers[starts[long] + _NUMBER_BYTES] & tail_masks
+
+    # Chunks spelt alike fall in the same slot. One gets it, and the rest compare themselves to it.
     bits = len(starts).bit_length() + 1
     slots = scatter(head + tail, bits)
-    tokens, holder = np.arange(len(starts)), np.empty(1 << bits, np.intp)
-    holder[slots] = tokens
-    rivals = holder.take(slots)
-    same = (head.take(rivals) == head) & (tail.take(rivals) == tail) & (sizes < _COMPARED)
-    return np.where(same, rivals, tokens)
+    chunks = np.arange(len(starts))
+    holder_of_slot = np.empty(1 << bits, np.intp)
+    holder_of_slot[slots] = chunks
+    holders = holder_of_slot.take(slots)
+    is_same = (head.take(holders) == head) & (tail.take(holders) == tail)
+    return np.where(is_same & (sizes < _COMPARED_BYTES), holders, chunks)
