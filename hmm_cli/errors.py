@@ -5,7 +5,13 @@ from itertools import islice
 from unicodedata import bidirectional, category
 
 QUOTE_LIMIT = 60  # enough of a line to recognise it by
+NAMES_LISTED = 20  # enough for all the universal tags
+
+# Unicode's categories for controls, surrogates, and line and paragraph separators.
+_UNSAFE_CATEGORIES = ("Cc", "Cs", "Zl", "Zp")
+# Unicode's bidirectional classes for the characters that reorder the text around them.
 _REORDERING = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
+_FORBIDDEN_IN_XML = "\ufffe\uffff"
 
 
 class HmmError(ValueError):
@@ -19,29 +25,38 @@ class UsageError(HmmError):
 class NoPathError(HmmError):
     """The model gives a sentence probability 0."""
 
-    place = 0  # of the word where the last path ended, among the words decoded together
+    place = 0  # the index, among all the words of the block, of the word where the last path ended
 
 
 def quote(text: str) -> str:
-    """Quote a user's text for a message: short, and with control characters escaped."""
-    return repr(text if len(text) <= QUOTE_LIMIT else text[:QUOTE_LIMIT] + "...")
+    """Quote a user's text for a message: cut short if long, and with control characters escaped."""
+    if len(text) > QUOTE_LIMIT:
+        text = text[:QUOTE_LIMIT] + "..."
+    return repr(text)
 
 
-def listed(names: Iterable[str], limit: int = 20) -> str:
-    """The first few of some names, for a message."""
-    shown = list(islice(names, limit + 1))
-    return " ".join(shown[:limit]) + " ..." * (len(shown) > limit)
+def listed(names: Iterable[str], limit: int = NAMES_LISTED) -> str:
+    """Join the first `limit` names with spaces for a message, and add `...` if there are more."""
+    first_names = list(islice(names, limit + 1))
+    text = " ".join(first_names[:limit])
+    if len(first_names) > limit:
+        text += " ..."
+    return text
 
 
 def visible(text: str) -> str:
-    """Spell out the characters that would steer a terminal, reorder a line or break XML."""
+    """Return text with an escape in place of each character that is not safe to show."""
     if text.isprintable():
         return text
-    return "".join(
-        ascii(c)[1:-1]
-        if category(c) in ("Cc", "Cs", "Zl", "Zp")
-        or bidirectional(c) in _REORDERING
-        or c in "\ufffe\uffff"
-        else c
-        for c in text
-    )
+    return "".join(map(_visible_character, text))
+
+
+def _visible_character(character: str) -> str:
+    """Return a character, or its escape if it would steer a terminal, reorder text or break XML."""
+    if (
+        category(character) in _UNSAFE_CATEGORIES
+        or bidirectional(character) in _REORDERING
+        or character in _FORBIDDEN_IN_XML
+    ):
+        return ascii(character).strip("'")
+    return character

@@ -2,44 +2,57 @@
 
 import math
 
-DIGITS = 4  # significant ones
-_PLAIN = range(-4, 6)  # powers of ten that are written without an exponent
+DIGITS = 4  # significant digits in a probability, and decimal places in a logarithm
+_PLAIN_POWERS = range(-4, 6)  # the powers of ten that the `g` format writes without an exponent
+
+_ROUNDS_TO_NOTHING = 0.0005  # a smaller fraction would be written as 0.0%
+_ROUNDS_TO_ALL = 0.9995  # a larger fraction would be written as 100.0%
+_CERTAIN = 1 - 1e-12  # a fraction this close to 1 is short of it only by rounding error
 
 
 def probability(log_value: float) -> str:
-    """`0.3888`, or `2.014e-15`."""
+    """Take the natural logarithm of a probability, and write the probability.
+
+    The result is like `0.3888` or `2.014e-15`, even if it is too small for a float to hold.
+    """
     if log_value == -math.inf:
         return "0"
     exponent, fraction = divmod(log_value / math.log(10), 1)
     mantissa, carry = f"{10**fraction:.{DIGITS - 1}e}".split("e")  # 9.9999 rounds up to 1e+01
     power = int(exponent) + int(carry)
-    if power in _PLAIN:
-        return f"{float(f'{mantissa}e{power}'):g}"
+    if power in _PLAIN_POWERS:
+        rounded = float(f"{mantissa}e{power}")
+        return f"{rounded:g}"
     return f"{float(mantissa):g}e{power}"
 
 
 def logarithm(log_value: float) -> str:
-    """`-0.9447`."""
+    """Write a logarithm as it is, such as `-0.9447`. One that rounds to 0 has no minus sign."""
     return f"{log_value:z.{DIGITS}f}"
 
 
 def score(log_value: float, log: bool) -> str:
-    """A probability, or its natural logarithm if `log`."""
+    """Take the natural logarithm of a probability. Write it if `log`, and else the probability."""
     return logarithm(log_value) if log else probability(log_value)
 
 
 def number(value: float) -> str:
-    """A count in full, or anything else to a few digits."""
-    return str(int(value)) if value == int(value) else f"{value:.{DIGITS + 1}g}"
+    """Write a whole number in full, and any other to a few significant digits."""
+    if value == int(value):
+        return str(int(value))
+    return f"{value:.{DIGITS + 1}g}"
 
 
 def percentage(fraction: float) -> str:
-    """`96.5%`. Only certainty is 100%."""
-    if 0 < fraction < 0.0005:
+    """Write a fraction as a percentage, such as `96.5%`. Only 0 and 1 give 0.0% and 100.0%."""
+    if 0 < fraction < _ROUNDS_TO_NOTHING:
         return "<0.1%"
-    return ">99.9%" if 0.9995 <= fraction < 1 - 1e-12 else f"{fraction:.1%}"
+    if _ROUNDS_TO_ALL <= fraction < _CERTAIN:
+        return ">99.9%"
+    return f"{fraction:.1%}"
 
 
 def plural(count: int, noun: str) -> str:
-    """`1 word`, or `1,024 words`."""
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    """Write a count with a noun whose plural ends in s: `1 word`, or `1,024 words`."""
+    ending = "" if count == 1 else "s"
+    return f"{count:,} {noun}{ending}"

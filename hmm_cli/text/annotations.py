@@ -1,4 +1,7 @@
-"""What decoding says of each word of a block, as named columns. No reader of them needs a model."""
+"""What decoding says of each word of a block, as named columns.
+
+The columns hold names and numbers only, so the code that writes them needs no model.
+"""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -9,29 +12,29 @@ from hmm_cli.text.sentences import Sentences
 
 
 class Wanted(NamedTuple):
-    """The columns that cost extra."""
+    """Which of the optional columns of `Annotations` to work out. Each one costs extra time."""
 
     known: bool = False
     lemmas: bool = False
     confidence: bool = False
-    alternatives: bool = False
+    alternatives: bool = False  # these are given only together with `confidence`
 
 
 class Alternatives(NamedTuple):
-    """Each word's possible tags, likeliest first, as parallel arrays."""
+    """Each word's possible tags, as parallel arrays: word by word, with the likeliest tag first."""
 
-    words: Ints
+    words: Ints  # the index, among the words of the block, of the word that may have the tag
     tags: Labels
     probabilities: Floats
 
 
 class Annotations(NamedTuple):
-    """A value in each column for each word. A column that was not wanted is None."""
+    """Columns that have a value for each word of a block. A column that was not wanted is None."""
 
     sentences: Sentences
-    tags: Labels  # in the tag set chosen
-    tagsets: Mapping[str, Labels]  # in each that is to be written, where there is room for several
-    known: Bools | None = None
+    tags: Labels  # in the chosen tag set
+    tagsets: Mapping[str, Labels]  # the tags by tag set, for a format that has room for several
+    known: Bools | None = None  # whether the model has an entry for the word
     lemmas: Labels | None = None
     confidence: Floats | None = None  # the tag's probability, summed over the states that have it
     alternatives: Alternatives | None = None

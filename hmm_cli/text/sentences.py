@@ -1,4 +1,13 @@
-"""A block of sentences, held flat so that nothing is done once per sentence in Python."""
+"""A block of sentences, held flat so that nothing is done once per sentence in Python.
+
+The sentences `dogs bark` and `dogs chase cats` may be held as:
+
+    spellings     [dogs, bark, chase, cats]
+    spelling_ids  [0, 1, 0, 2, 3]
+    bounds        [0, 2, 5]
+
+A spelling may be listed more than once, but a reader that spots repeats saves looking them up.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from itertools import pairwise
@@ -14,15 +23,15 @@ Value = TypeVar("Value")
 
 
 class Sentences(NamedTuple):
-    """Word i is `spellings[spelling_ids[i]]`. A reader that spots repeats spares their look-ups."""
+    """The words of a block, and where its sentences start and end."""
 
     spellings: list[str]
-    spelling_ids: Ints
-    bounds: Ints  # sentence i is words bounds[i] to bounds[i + 1]
+    spelling_ids: Ints  # (words,) word i is `spellings[spelling_ids[i]]`
+    bounds: Ints  # (sentences + 1,) sentence i is words bounds[i] to bounds[i + 1]
 
     @classmethod
     def of(cls, sentences: Iterable[Iterable[str]]) -> "Sentences":
-        """From each sentence's words."""
+        """Make a block from the words of each sentence."""
         words: list[str] = []
         bounds = [0]
         for sentence in sentences:
@@ -32,31 +41,34 @@ class Sentences(NamedTuple):
 
     @classmethod
     def flat(cls, words: list[str], bounds: Sequence[int]) -> "Sentences":
-        """From all the words, and where the sentences start and end."""
-        return cls(words, np.arange(len(words)), np.array(bounds))
+        """Make a block from all its words and its sentences' bounds, without spotting repeats."""
+        return cls(spellings=words, spelling_ids=np.arange(len(words)), bounds=np.array(bounds))
 
-    def words(self, places: Ints | slice = slice(None)) -> list[str]:
-        """The words at some places, or all of them."""
-        words: list[str] = objects(self.spellings).take(self.spelling_ids[places]).tolist()
+    def words(self, indices: Ints | slice = slice(None)) -> list[str]:
+        """Return the words at some indices of the block, or by default all its words."""
+        words: list[str] = objects(self.spellings).take(self.spelling_ids[indices]).tolist()
         return words
 
     def split(self, values: list[Value]) -> Iterator[list[Value]]:
-        """Deal out a value for each word, sentence by sentence."""
+        """Take a value for each word of the block, and yield a list of them for each sentence."""
         return (values[start:end] for start, end in pairwise(self.bounds.tolist()))
 
 
 def in_blocks(
     sentences: Iterable[Value], words_of: Callable[[Value], Sized], size: int = BLOCK_WORDS
 ) -> Iterator[list[Value]]:
-    """Group sentences of any kind into blocks of about `size` words, which decode fast."""
+    """Group sentences of any type into blocks of about `size` tokens, which decode fast.
+
+    `words_of` gives the words of a sentence.
+    """
     block: list[Value] = []
-    words = 0
+    tokens = 0
     for sentence in sentences:
         block.append(sentence)
-        words += len(words_of(sentence)) + 1
-        if words >= size:
+        tokens += len(words_of(sentence)) + 1  # its words and a boundary
+        if tokens >= size:
             yield block
             block = []
-            words = 0
+            tokens = 0
     if block:
         yield block
