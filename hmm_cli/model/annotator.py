@@ -1,33 +1,48 @@
-"""Decodes blocks of sentences, and reads what is said of each word off the result."""
+"""Reads a decoded block as columns that have a value for each word.
 
-from itertools import compress, count, repeat
-from operator import not_
+The decoder chooses states, but a user sees tags, and several states may share a tag. So a word's
+tag is that of its state on the best path, and its confidence is the summed probability of all
+its candidates that have that tag.
+"""
 
 import numpy as np
 
-from hmm_cli.arrays import Floats, Ints, paired, sums
+from hmm_cli.arrays import Bools, Floats, Ints, paired, sums
 from hmm_cli.errors import UsageError
 from hmm_cli.model.cache import CandidateCache, Pins
 from hmm_cli.model.decoded import DecodedBlock
+from hmm_cli.model.lemmas.cache import LemmaCache
 from hmm_cli.text.annotations import Alternatives, Annotations, Wanted
-from hmm_cli.text.forms import FIRST
 from hmm_cli.text.labels import Labels
 from hmm_cli.text.sentences import Sentences
 
-CACHED_LEMMAS = 300_000  # about 40 MB; then the cache starts afresh
+# To be sorted, probabilities become whole numbers up to this, which fits a 32-bit integer.
+SORTING_SCALE = 2**30
 
 
 class Annotator:
-    """Decodes blocks, and reads the columns off them."""
+    """Gives the words of a block their tags, and whichever other columns are wanted."""
 
     def __init__(self, cache: CandidateCache, tagset: str | None = None) -> None:
-        self.cache, states = cache, cache.model.states
-        self.tagset = states.tagset(tagset)
-        self.tagsets = {k: tags for k, tags in states.tagsets.items() if tagset in (None, k)}
-        self._lemmas: list[dict[str, str]] = [{} for _ in states.names]  # by state, then word
+        """Take the cache of a model's candidates, and the name of the tag set to annotate in.
+
+        Without a name, tags and confidence are in the model's first tag set, and its other tag
+        sets are given as well.
+        """
+        model = cache.model
+        self.cache = cache
+        self.tagset = model.states.tagset(tagset)
+        self._tagset_name = tagset or model.states.first_tagset_name
+        if tagset is None:
+            self.tagsets = dict(model.states.tagsets)
+        else:
+            self.tagsets = {tagset: self.tagset}
+        self._lemma_cache: LemmaCache | None = None
+        if model.lemmatiser:
+            self._lemma_cache = LemmaCache(model.lemmatiser, model.states.count, cache.lexicon)
 
     def check(self, wanted: Wanted) -> None:
-        """Refuse what the model cannot give."""
+        """Raise an error if the model cannot give one of the wanted columns."""
         if wanted.lemmas and not self.cache.model.lemmatiser:
             raise UsageError(
                 "the model has no lemmas: train one on a corpus that has them, or use "
@@ -37,62 +52,60 @@ class Annotator:
     def annotate(
         self, sentences: Sentences, wanted: Wanted, pins: Pins | None = None
     ) -> Annotations:
-        """Decode sentences. One with no possible path is an error."""
-        return self.read(DecodedBlock(self.cache, sentences, pins).require_paths(), wanted)
+        """Decode sentences, and return their tags with the wanted columns.
+
+        `pins` holds some words to certain states. A sentence with no possible path is an error.
+        """
+        block = DecodedBlock(self.cache, sentences, pins).require_paths()
+        return self.read(block, wanted)
 
     def read(self, block: DecodedBlock, wanted: Wanted) -> Annotations:
-        """The columns of a decoded block."""
-        states, sentences = block.states(), block.sentences
-        tagsets = {name: tags[states] for name, tags in self.tagsets.items()}
-        tags = next(iter(tagsets.values()))
+        """Return the tags and the wanted columns of a block in which every sentence has a path.
+
+        Alternatives are given only together with confidence.
+        """
+        states = block.states()
+        tagsets = {name: tagset[states] for name, tagset in self.tagsets.items()}
+        tags = tagsets[self._tagset_name]
+
         known = lemmas = confidence = alternatives = None
         if wanted.known:
-            known = np.fromiter(map(block.model.knows, sentences.spellings), bool)[
-                sentences.spelling_ids
-            ]
+            known = self._known(block.sentences)
         if wanted.lemmas:
-            lemmas = self._lemma_column(sentences, states, block.cells.uses)
+            assert self._lemma_cache, "`check` refuses a model that has no lemmas"
+            lemmas = self._lemma_cache.column(block.sentences, states, block.cells.uses)
         if wanted.confidence:
-            words, cell_states, probabilities = block.word_posteriors()
+            owners, cell_states, probabilities = block.word_posteriors()
             cell_tags = self.tagset.ids.take(cell_states)
-            confidence = sums(words, probabilities * (cell_tags == tags.ids.take(words)))
+            has_chosen_tag = cell_tags == tags.ids.take(owners)
+            confidence = sums(owners, probabilities * has_chosen_tag)
             if wanted.alternatives:
-                alternatives = self._ranked(words, cell_tags, probabilities)
-        return Annotations(sentences, tags, tagsets, known, lemmas, confidence, alternatives)
+                alternatives = self._alternatives(owners, cell_tags, probabilities)
+        return Annotations(
+            sentences=block.sentences,
+            tags=tags,
+            tagsets=tagsets,
+            known=known,
+            lemmas=lemmas,
+            confidence=confidence,
+            alternatives=alternatives,
+        )
 
-    def _ranked(self, words: Ints, tags: Ints, probabilities: Floats) -> Alternatives:
+    def _known(self, sentences: Sentences) -> Bools:
+        """Say for each word of some sentences whether the model has an entry for it."""
+        is_known = np.fromiter(map(self.cache.model.knows, sentences.spellings), bool)
+        return is_known[sentences.spelling_ids]
+
+    def _alternatives(self, owners: Ints, cell_tags: Ints, posteriors: Floats) -> Alternatives:
+        """Rank each word's possible tags, adding up the cells of a word that share a tag.
+
+        The arguments have the shape (cells,). They give each cell's word, tag and probability.
+        """
         names = self.tagset.names
-        keys, merged = np.unique(words * len(names) + tags, return_inverse=True)
+        keys, key_ids = np.unique(owners * len(names) + cell_tags, return_inverse=True)
         words, tags = np.divmod(keys, len(names))
-        probabilities = sums(merged, probabilities)
+        probabilities = sums(key_ids, posteriors)
         # By word, then by falling probability: one integer key sorts much faster than two keys.
-        order = paired(words, -(probabilities * 2**30).astype(np.intp)).argsort(kind="stable")
+        scaled = (probabilities * SORTING_SCALE).astype(np.intp)
+        order = paired(words, -scaled).argsort(kind="stable")
         return Alternatives(words[order], Labels(names, tags[order]), probabilities[order])
-
-    def _lemma_column(self, sentences: Sentences, states: Ints, uses: Ints) -> Labels:
-        # Nearly all tokens of a spelling share a state. One of them stands for those that do.
-        places, picks = np.arange(len(states)), sentences.spelling_ids
-        holder = np.empty(len(sentences.spellings), np.intp)
-        holder[picks] = places
-        twins = holder.take(picks)
-        (others,) = (states.take(twins) != states).nonzero()
-        keys = paired(picks.take(others), states.take(others))
-        _, firsts, groups = np.unique(keys, return_index=True, return_inverse=True)
-        twins[others] = others.take(firsts).take(groups)
-        lexicon = self.cache.lexicon
-        if lexicon.lemmas:  # which a first word may match by its lower-case form
-            twins = np.where((uses | uses.take(twins)) & FIRST, places, twins)
-        is_own = twins == places
-        (own,) = is_own.nonzero()
-        words, chosen = sentences.words(own), states.take(own).tolist()
-        if sum(map(len, self._lemmas)) > CACHED_LEMMAS:
-            self._lemmas = [{} for _ in self._lemmas]
-        caches, lemmatiser = self._lemmas, self.cache.model.lemmatiser
-        assert lemmatiser
-        lemmas = list(map(dict.get, map(caches.__getitem__, chosen), words, repeat("")))
-        for i in list(compress(count(), map(not_, lemmas))):
-            lemmas[i] = caches[chosen[i]][words[i]] = lemmatiser.lemma(words[i], chosen[i])
-        for i, word in enumerate(words if lexicon.lemmas else ()):
-            listed = lexicon.spelling(word, uses[own[i]]), chosen[i]
-            lemmas[i] = lexicon.lemmas.get(listed, lemmas[i])
-        return Labels(lemmas, is_own.cumsum().take(twins) - 1)

@@ -1,4 +1,12 @@
-"""What every kind of model offers: candidates for words, factors for arcs, and their workings."""
+"""What every kind of model must do, and the records in which it answers.
+
+Decoding asks a model two things. `offer` gives the states that a word may take, whatever its
+neighbours, so the answer can be cached. `log_factors` gives the transition and the emission of
+each arc between such candidates.
+
+The other methods serve `explain` and `show`. A *working* is the arithmetic behind a number,
+written out as text, such as `3 / 12`.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -14,121 +22,142 @@ from hmm_cli.model.states import Restriction, States
 
 
 class Candidates(NamedTuple):
-    """The states that words may take, as parallel arrays."""
+    """The states that words may take, as parallel arrays with an item for each candidate."""
 
     state: Ints
     log_emission: Floats  # the part of the emission that does not depend on the previous word
-    context: Ints  # a place in the model's own tables, for the parts that do
+    context: Ints  # an index into the model's tables, for the parts that do
 
 
 class Offer(NamedTuple):
-    """What a model makes of some words on their own."""
+    """What a model makes of some words, without looking at their neighbours."""
 
-    widths: Ints  # how many candidates each has: at least one
+    widths: Ints  # (words,) how many candidates each word has: at least one
     candidates: Candidates  # all of them, word by word, in state order
-    traits: Ints | None = None  # for sentence clues
+    traits: Ints | None = None  # (words, traits), if the model has sentence clues
 
 
 class Word(NamedTuple):
     """A word as a model meets it."""
 
     text: str
-    use: int = 0
-    allowed: Restriction = ()
+    use: int = 0  # see `text/capitals.py`
+    allowed: Restriction = ()  # empty if any state is allowed
 
 
 class Choice(NamedTuple):
-    """One candidate, for a model to explain."""
+    """One candidate of one word, for a model to explain."""
 
     word: Word
     state: int
-    context: int
+    context: int  # as in `Candidates`
+
+
+def _no_working(row: int, column: int) -> str:
+    """Return an empty working for any cell of a table that has no arithmetic to show."""
+    return ""
 
 
 class Probabilities(NamedTuple):
-    """A table to show. `working` gives the fraction behind a cell, where there is one."""
+    """A table of probabilities to show."""
 
-    values: Floats
-    working: Callable[[int, int], str] = lambda row, column: ""
+    values: Floats  # (rows, columns)
+    working: Callable[[int, int], str] = _no_working  # the fraction at a row and a column, or ""
 
 
 class Model(ABC):
     """A first-order hidden Markov model."""
 
-    kind: str
-    legend: Sequence[str]  # how to read its workings
+    kind: str  # the name of this kind of model, such as "textbook"
+    legend: Sequence[str]  # sentences that say how to read its workings
     counts: Counts | None = None  # if it was trained
-    lemmatiser: Lemmatiser | None = None
-    sentence_clues: SentenceClues | None = None
-    has_end = True  # whether ending a sentence has a probability of its own
+    lemmatiser: Lemmatiser | None = None  # if its corpus had lemmas
+    sentence_clues: SentenceClues | None = None  # if they were fitted
+    has_end = True  # whether ending a sentence has a probability, or is free
     guesses = False  # whether it guesses at rare words from their spelling
     emission_looks_back = False  # whether an emission depends on the previous state
-    confidence_power = 1.0  # to which paths' scores are raised, to work out confidence
+    confidence_power = 1.0  # the power to which paths' scores are raised, to work out confidence
     recase = False  # whether it reads caseless sentences differently
 
     def __init__(self, states: States, rules: TokenRules) -> None:
-        self.states, self.rules = states, rules
+        """Take the model's states, and the rules by which its corpus cuts text into words."""
+        self.states = states
+        self.rules = rules
 
     @abstractmethod
     def offer(self, words: Sequence[str], use: int, allowed: Mapping[int, Restriction]) -> Offer:
-        """The candidates of words that share a use. `allowed` restricts some, by their index."""
+        """Return the candidates of some words that share a use.
+
+        `allowed` restricts the states of some of them, by their index in `words`.
+        """
 
     @abstractmethod
     def log_factors(
         self, cells: Candidates, previous: Ints, current: Ints
     ) -> tuple[Floats, Floats]:
-        """The transition and the emission of arcs between some of these cells."""
+        """Return the log transition and the log emission of some arcs, each of shape (arcs,).
+
+        Arc i goes from cell `previous[i]` to cell `current[i]`. Both are indices into `cells`.
+        """
 
     def edge(self) -> Candidates:
-        """The one candidate of the boundary between sentences."""
-        return Candidates(np.array([self.states.boundary]), np.zeros(1), np.zeros(1, np.intp))
+        """Return the one candidate of the boundary between sentences."""
+        return Candidates(
+            state=np.array([self.states.boundary]),
+            log_emission=np.zeros(1),
+            context=np.zeros(1, np.intp),
+        )
 
     @abstractmethod
     def knows(self, text: str) -> bool:
-        """Whether the model has an entry for a word."""
+        """Say whether the model has an entry for a word."""
 
     @abstractmethod
     def entry(self, text: str) -> Mapping[str, float]:
-        """A word's states, each with its count or probability."""
+        """Return a word's count or probability in each of its states, such as {"VERB": 3}."""
 
     @abstractmethod
     def vocabulary(self, limit: int | None = None) -> Sequence[str]:
-        """All the words that it has entries for, or the commonest."""
+        """Return all the words that the model has entries for, or the commonest `limit` of them."""
 
     @abstractmethod
     def transition_table(self) -> Probabilities:
-        """P(state | previous state), whatever the words. The boundary comes last."""
+        """Return P(state | previous state), whatever the words, as (previous state, state).
+
+        The last row and the last column are the boundary's.
+        """
 
     @abstractmethod
     def emission_table(self, words: Sequence[str]) -> Probabilities:
-        """P(word | state) for known words, as (words, states)."""
+        """Return P(word | state) for some known words, as (words, states)."""
 
     def familiarity(self, text: str) -> str:
-        """Known, unknown, or rare if the model knows a word but still relies on a guess."""
+        """Say whether a word is "known", "unknown" or "rare" (known, but still partly guessed)."""
         return "known" if self.knows(text) else "unknown"
 
     def about(self, word: Word, states: Sequence[int]) -> list[str]:
-        """What the model knows of a word, and of these candidates for it."""
+        """Return sentences that say what the model knows of a word and of its candidate states."""
         return []
 
     def transition_working(self, previous: Choice, current: Choice) -> str:
-        """Arithmetic that gives an arc's transition, if there is any."""
+        """Return the arithmetic for the transition of the arc between two candidates, or ""."""
         return self.transition_table().working(previous.state, current.state)
 
     def emission_working(self, previous: Choice, current: Choice) -> str:
-        """Arithmetic that gives an arc's emission, if there is any."""
-        return self.emission_table([current.word.text]).working(0, current.state)
+        """Return the arithmetic for the emission of the arc between two candidates, or ""."""
+        one_row = self.emission_table([current.word.text])
+        return one_row.working(0, current.state)
 
     @abstractmethod
     def why_excluded(self, word: Word, states: Sequence[int]) -> str:
-        """Why none of these states is a candidate for a word."""
+        """Return a clause that says why none of some states is a candidate for a word."""
 
     def advice_on_zeros(self) -> str:
-        """What a user can do about a sentence that has no path."""
+        """Return advice to append to the error for a sentence that has no path, or ""."""
         return ""
 
 
 def counts_in_words(entry: Mapping[str, float]) -> str:
-    """`VERB 3, NOUN 2`."""
-    ranked = sorted(entry.items(), key=lambda item: -item[1])
-    return ", ".join(f"{state} {count:.0f}" for state, count in ranked)
+    """Write out a word's count in each state, the largest first, as in `VERB 3, NOUN 2`."""
+    ranked = sorted(entry, key=lambda state: -entry[state])
+    return ", ".join(f"{state} {entry[state]:.0f}" for state in ranked)

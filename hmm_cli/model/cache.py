@@ -1,178 +1,218 @@
-"""Remembers each word's candidates, so that the model is asked about it only once."""
+"""Remembers each word's candidates, so that the model is asked about it only once.
+
+Each spelling gets a *number* when it is first met. So does each pair of a spelling and a pin,
+because a pin changes the candidates. They also depend on the word's use, so a number has one
+*entry* for each use:
+
+    entry = number × USES + use
+
+An entry is filled when a block first needs it. Number 0 is the boundary between sentences.
+"""
 
 import threading
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from itertools import count, islice, repeat
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Hashable, Mapping, Sequence
+from itertools import count, islice
+from typing import NamedTuple, TypeAlias, TypeVar, cast
 
 import numpy as np
-from numpy.typing import NDArray
 
-from hmm_cli.arrays import Ints, ranges
+from hmm_cli.arrays import Ints
 from hmm_cli.model.base import Candidates, Model, Word
-from hmm_cli.model.lexicalised.sentence_clues import TRAITS
+from hmm_cli.model.entries import EntryTable, appended
+from hmm_cli.model.lexicon import Lexicon as Lexicon
 from hmm_cli.model.states import Restriction
-from hmm_cli.text.forms import FIRST, LOWER, USES, letter_cases, normalise, recasings, uses
+from hmm_cli.text.capitals import FIRST, LOWER, USES, letter_cases, uses
 from hmm_cli.text.sentences import Sentences
 
 # Real text never stops bringing new words, so the cache starts afresh at about this size.
 CACHE_BYTES = 80_000_000
-WORD_BYTES, CANDIDATE_BYTES = 220, 24  # roughly what each costs, besides the word's letters
-BATCH_CELLS = 1 << 16  # words × states worked out at once
-# Asking about one word costs as much as asking about fifty. So once this many small requests have
-# brought new words, the model's commonest words are fetched in one go.
-SMALL_REQUESTS, FETCHED_AHEAD = 40, 8000
+WORD_BYTES = 220  # roughly what a number and its entries cost, besides the word's letters
+CANDIDATE_BYTES = 24  # roughly what a stored candidate costs
+# The model works on a (words, states) array. Words go to it in batches that bound that size.
+BATCH_CELLS = 1 << 16
 
-Pins: TypeAlias = Mapping[int, Restriction]  # by place among the words of a block
+# Asking the model about one word costs as much as asking about fifty. So a caller who keeps
+# making small requests, such as a sentence at a time, has the commonest words fetched in one go.
+SMALL_REQUEST_ENTRIES = 40  # a request is small if it has fewer unfilled entries than this
+SMALL_REQUESTS = 40  # the fetch comes with this small request
+FETCHED_AHEAD = 8000  # how many words it fetches
 
-
-class Lexicon(NamedTuple):
-    """What the user knows of some words."""
-
-    allowed: Mapping[str, Restriction] = {}
-    lemmas: Mapping[tuple[str, int], str] = {}  # by word and state
-
-    def spelling(self, text: str, use: int) -> str:
-        """The spelling under which a word is listed, if it is."""
-        word = normalise(text)
-        spellings = (word, *(recase(word) for recase in recasings(use & FIRST)))
-        return next((spelling for spelling in spellings if spelling in self.allowed), word)
+Pins: TypeAlias = Mapping[int, Restriction]  # by the word's index among all the words of a block
+Item = TypeVar("Item", bound=Hashable)
 
 
 class Cells(NamedTuple):
     """The candidates of a block. Its tokens are its words, with a boundary around each sentence."""
 
-    widths: Ints  # (tokens,)
-    candidates: Candidates  # (cells,)
+    widths: Ints  # (tokens,) how many cells each token has
+    candidates: Candidates  # (cells,) token by token
     word_tokens: Ints  # (words,) the token of each word
     uses: Ints  # (words,)
-    traits: Ints | None  # (words, traits)
+    traits: Ints | None  # (words, traits), or None if the model has no sentence clues
 
 
 class CandidateCache:
-    """Threads may share it.
-
-    Each word, or word with a pinned tag, has a number, and an *entry* for each use. An entry is
-    filled when it is first needed. Entry 0 is the boundary between sentences.
-    """
+    """Gives the cells of a block, asking a model about new words only. Threads may share it."""
 
     def __init__(self, model: Model, lexicon: Lexicon | None = None) -> None:
-        self.model, self.lexicon = model, lexicon or Lexicon()
+        """Start an empty cache for a model. A lexicon restricts the words that it lists."""
+        self.model = model
+        self.lexicon = lexicon or Lexicon()
         self._lock = threading.Lock()
         self._reset()
 
     def word(self, text: str, use: int, pin: Restriction = ()) -> Word:
-        """A word with its restriction. A pinned tag outranks the lexicon."""
-        return Word(
-            text, use, pin or self.lexicon.allowed.get(self.lexicon.spelling(text, use), ())
-        )
+        """Return a word as the model meets it: restricted by its pin, or else by the lexicon."""
+        allowed = pin or self.lexicon.allowed.get(self.lexicon.spelling(text, use), ())
+        return Word(text, use, allowed)
 
     def cells(self, sentences: Sentences, pins: Pins | None = None) -> Cells:
-        """The candidates of sentences, none of which is empty."""
+        """Return the cells of some sentences, none of which is empty.
+
+        `pins` holds some words to certain states. The arrays are copies, which a caller may change.
+        """
         with self._lock:
             if self._bytes > CACHE_BYTES:
                 self._reset()
             try:
-                return self._cells(sentences, pins or {})
+                return self._cells(sentences, pins)
             except BaseException:  # such as Ctrl-C, which must not leave an entry half made
                 self._reset()
                 raise
 
     def _reset(self) -> None:
-        # Looking up a new word gives it the next free number.
-        self._numbers: dict[Any, int] = defaultdict(count(1).__next__)
-        self._texts = [""]
-        self._pins: dict[int, Restriction] = {}
-        self._cases = np.zeros(1, np.int8)
-        self._table = self.model.edge()
-        self._starts = np.zeros(USES, np.int32)  # of each entry's candidates, in the table
-        self._widths = np.ones(USES, np.int16)  # 0 until the entry is filled
-        self._traits = np.zeros((USES, TRAITS), np.int16)
-        self._used, self._bytes, self._small_requests = 1, 0, 0
+        """Forget every word, so that only the boundary has a number."""
+        self._numbering = _Numbering()
+        self._spellings = [""]  # by number
+        self._cases = np.zeros(1, np.int8)  # by number: the spelling's `letter_cases`
+        self._pins: dict[int, Restriction] = {}  # by number, for those that have a pin
+        self._table = EntryTable(self.model.edge(), size=USES)
+        self._bytes = 0
+        self._small_requests = 0
 
-    def _cells(self, sentences: Sentences, pins: Pins) -> Cells:
-        spellings, picks, bounds = sentences
-        numbers = self._number(spellings).take(picks)
-        word_uses = uses(self._cases.take(numbers), bounds, self.model.recase)
+    def _cells(self, sentences: Sentences, pins: Pins | None) -> Cells:
+        """Find the entry of each token of some sentences, fill the new ones, and read them all."""
+        numbers = self._number_spellings(sentences.spellings).take(sentences.spelling_ids)
+        word_uses = uses(self._cases.take(numbers), sentences.bounds, self.model.recase)
         if pins:
-            texts = sentences.words(np.fromiter(pins, np.intp))
-            pinned = self._number(list(zip(texts, pins.values(), strict=True)), pinned=True)
-            numbers[list(pins)] = pinned
-            self._pins.update(zip(pinned.tolist(), pins.values(), strict=True))
-        word_tokens = np.arange(1, len(bounds)).repeat(bounds[1:] - bounds[:-1])
-        word_tokens += np.arange(len(picks))
-        entries = np.zeros(len(picks) + len(bounds), np.intp)
-        entries[word_tokens] = word_entries = numbers * USES + word_uses
+            pinned_words = np.fromiter(pins, np.intp)
+            spellings = sentences.words(pinned_words)
+            numbers[pinned_words] = self._number_pinned(spellings, list(pins.values()))
+        word_entries = numbers * USES + word_uses
 
-        widths = self._widths.take(entries)
+        word_tokens = _word_tokens(sentences)
+        boundaries = len(sentences.bounds)
+        entries = np.zeros(len(word_tokens) + boundaries, np.intp)  # 0 is the boundary's entry
+        entries[word_tokens] = word_entries
+
+        widths = self._table.widths.take(entries)
         if np.count_nonzero(widths) < len(widths):
             self._fill(set(entries[widths == 0].tolist()))
-            widths = self._widths.take(entries)
-        wide = widths.astype(np.intp)
-        places, _ = ranges(self._starts.take(entries), wide)
-        candidates = Candidates._make([column.take(places) for column in self._table])
-        traits: Any = self.model.sentence_clues and self._traits.take(word_entries, axis=0)
-        return Cells(wide, candidates, word_tokens, word_uses, traits)
+            widths = self._table.widths.take(entries)
+        token_widths = widths.astype(np.intp)
+        traits = None
+        if self.model.sentence_clues:
+            traits = self._table.traits.take(word_entries, axis=0)
+        return Cells(
+            widths=token_widths,
+            candidates=self._table.candidates(entries, token_widths),
+            word_tokens=word_tokens,
+            uses=word_uses,
+            traits=traits,
+        )
 
-    def _number(self, keys: Sequence[Any], pinned: bool = False) -> Ints:
-        numbers = np.fromiter(map(self._numbers.__getitem__, keys), np.intp, len(keys))
-        if new := len(self._numbers) + 1 - len(self._texts):
-            texts = list(islice(reversed(self._numbers), new))[::-1]
-            texts = [text for text, _ in texts] if pinned else texts
-            self._cases = _written(self._cases, len(self._texts), letter_cases(texts))
-            self._texts += texts
-            self._bytes += WORD_BYTES * new + sum(map(len, texts))
-            if len(self._widths) < USES * len(self._cases):
-                size = USES * len(self._cases)
-                self._starts, self._widths = _grown(self._starts, size), _grown(self._widths, size)
-                self._traits = _grown(self._traits, size)
+    def _number_spellings(self, spellings: Sequence[str]) -> Ints:
+        """Return the number of each spelling, adding those that are new to the cache."""
+        numbers, new_spellings = self._numbering.number(spellings)
+        if new_spellings:
+            self._add(new_spellings)
         return numbers
 
+    def _number_pinned(self, spellings: Sequence[str], pins: Sequence[Restriction]) -> Ints:
+        """Return the number of each spelling with its pin, adding the pairs that are new."""
+        numbers, new_pairs = self._numbering.number(list(zip(spellings, pins, strict=True)))
+        if new_pairs:
+            self._add([spelling for spelling, _ in new_pairs])
+        self._pins.update(zip(numbers.tolist(), pins, strict=True))
+        return numbers
+
+    def _add(self, spellings: list[str]) -> None:
+        """Record the spellings of the numbers just given out, and make room for their entries."""
+        self._cases = appended(self._cases, len(self._spellings), letter_cases(spellings))
+        self._spellings += spellings
+        self._bytes += WORD_BYTES * len(spellings) + sum(map(len, spellings))
+        self._table.make_room(USES * len(self._cases))
+
     def _fill(self, entries: set[int]) -> None:
-        if len(entries) < SMALL_REQUESTS:
+        """Fill some unfilled entries, asking the model about a batch of one use at a time."""
+        if len(entries) < SMALL_REQUEST_ENTRIES:
             self._small_requests += 1
             if self._small_requests == SMALL_REQUESTS:
-                numbers = self._number(self.model.vocabulary(FETCHED_AHEAD))
-                ahead = np.append(
-                    numbers * USES, numbers[self._cases[numbers] > LOWER] * USES + FIRST
-                )
-                entries.update(ahead[self._widths[ahead] == 0].tolist())
-        by_use = defaultdict(list)
-        for entry in entries:
-            by_use[entry % USES].append(entry // USES)
-        size = BATCH_CELLS // self.model.states.boundary
-        for use, waiting in by_use.items():
-            for start in range(0, len(waiting), size):
-                self._ask(waiting[start : start + size], use)
+                entries.update(self._common_entries())
 
-    def _ask(self, numbers: list[int], use: int) -> None:
-        texts = list(map(self._texts.__getitem__, numbers))
+        numbers_by_use = defaultdict(list)
+        for entry in entries:
+            numbers_by_use[entry % USES].append(entry // USES)
+        batch_size = BATCH_CELLS // self.model.states.count
+        for use, numbers in numbers_by_use.items():
+            for start in range(0, len(numbers), batch_size):
+                self._ask_model(numbers[start : start + batch_size], use)
+
+    def _common_entries(self) -> list[int]:
+        """Return the unfilled entries that the model's commonest words need in ordinary text.
+
+        Those are each word's entry for the middle of a sentence and, if it has a capital, its
+        entry for the start of one.
+        """
+        numbers = self._number_spellings(self.model.vocabulary(FETCHED_AHEAD))
+        capitalised = numbers[self._cases[numbers] > LOWER]
+        entries = np.append(numbers * USES, capitalised * USES + FIRST)
+        unfilled: list[int] = entries[self._table.widths[entries] == 0].tolist()
+        return unfilled
+
+    def _ask_model(self, numbers: list[int], use: int) -> None:
+        """Ask the model about some numbered words in one use, and store its offer."""
+        spellings = [self._spellings[number] for number in numbers]
         allowed = {}
         if self._pins or self.lexicon.allowed:
-            words = map(self.word, texts, repeat(use), map(self._pins.get, numbers, repeat(())))
-            allowed = {i: word.allowed for i, word in enumerate(words) if word.allowed}
-        widths, candidates, traits = self.model.offer(texts, use, allowed)
-        entries = np.array(numbers) * USES + use
-        self._table = Candidates._make(map(_written, self._table, repeat(self._used), candidates))
-        self._starts[entries] = widths.cumsum() - widths + self._used
-        self._widths[entries] = widths
-        if traits is not None:
-            self._traits[entries] = traits
-        self._used += len(candidates.state)
-        self._bytes += CANDIDATE_BYTES * len(candidates.state)
+            for i, number in enumerate(numbers):
+                word = self.word(spellings[i], use, self._pins.get(number, ()))
+                if word.allowed:
+                    allowed[i] = word.allowed
+        offer = self.model.offer(spellings, use, allowed)
+        self._table.store(np.array(numbers) * USES + use, offer)
+        self._bytes += CANDIDATE_BYTES * len(offer.candidates.state)
 
 
-def _grown(array: NDArray[Any], size: int) -> NDArray[Any]:
-    larger = np.zeros((size, *array.shape[1:]), array.dtype)
-    larger[: len(array)] = array
-    return larger
+class _Numbering:
+    """Numbers items from 1, in the order in which they are first met.
+
+    Every spelling of every block comes through here, so no Python code runs for each item: the
+    dictionary itself gives the next number to an item that it lacks.
+    """
+
+    def __init__(self) -> None:
+        self._numbers: dict[Hashable, int] = defaultdict(count(1).__next__)
+
+    def number(self, items: Sequence[Item]) -> tuple[Ints, list[Item]]:
+        """Return each item's number, and the items that are new in the order of their numbers.
+
+        If only "a" has been met, ["b", "a", "b"] gives [2, 1, 2] and ["b"].
+        """
+        met_before = len(self._numbers)
+        numbers = np.fromiter(map(self._numbers.__getitem__, items), np.intp, len(items))
+        # A dictionary keeps its order, so the new items are its last ones.
+        new_items = list(islice(reversed(self._numbers), len(self._numbers) - met_before))
+        new_items.reverse()
+        return numbers, cast("list[Item]", new_items)
 
 
-def _written(array: NDArray[Any], used: int, values: Any) -> NDArray[Any]:
-    """Put values after the part of an array that is in use, in a larger array if need be."""
-    end = used + len(values)
-    if end > len(array):
-        array = _grown(array, 2 * end)
-    array[used:end] = values
-    return array
+def _word_tokens(sentences: Sentences) -> Ints:
+    """Return the token of each word, when a boundary token lies before each sentence.
+
+    Sentences of two words and of three give [1, 2, 4, 5, 6].
+    """
+    bounds = sentences.bounds
+    boundaries_before = np.arange(1, len(bounds)).repeat(bounds[1:] - bounds[:-1])
+    return boundaries_before + np.arange(len(boundaries_before))

@@ -1,6 +1,10 @@
-"""What training keeps of a corpus: its counts, and how it cuts text into words."""
+"""What training keeps of a corpus: its counts, and how it cuts text into words.
 
-from collections.abc import Mapping
+Counts are kept by name and unsmoothed, so those of two corpora can be added. A model numbers
+and smooths them when it is built.
+"""
+
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
@@ -14,28 +18,60 @@ from hmm_cli.model.tally import Tally
 
 @dataclass(frozen=True)
 class Counts:
-    """The counts of two corpora add up to the counts of both. A key is a word or a shape."""
+    """The tallies of a corpus. The comment beside each one names its columns.
+
+    A *context name* is a lower-cased word, or a shape that stands for rare words.
+    """
 
     states: Tally  # state
     transitions: Tally  # state, next state
     words: Tally  # word, state
-    after: Tally  # key, its state, next state
-    before: Tally  # key, its state, previous state
-    pairs: Tally  # key, its state, next key, its state
+    after: Tally  # context name, its state, next state
+    before: Tally  # context name, its state, previous state
+    pairs: Tally  # context name, its state, next context name, its state
     lemmas: Tally  # word, state, the rule that gives its lemma
 
     def __add__(self, other: "Counts") -> "Counts":
-        return Counts(**{name: tally + vars(other)[name] for name, tally in vars(self).items()})
+        """Return the counts of both corpora together."""
+        return Counts(
+            states=self.states + other.states,
+            transitions=self.transitions + other.transitions,
+            words=self.words + other.words,
+            after=self.after + other.after,
+            before=self.before + other.before,
+            pairs=self.pairs + other.pairs,
+            lemmas=self.lemmas + other.lemmas,
+        )
+
+    @property
+    def state_names(self) -> Sequence[str]:
+        """The distinct states that were counted, without the boundary."""
+        return self.states.first_column.names
+
+    @property
+    def word_names(self) -> Sequence[str]:
+        """The distinct words that were counted."""
+        return self.words.first_column.names
+
+    @property
+    def context_names(self) -> Sequence[str]:
+        """The distinct lower-cased words and shapes whose next states were counted."""
+        return self.after.first_column.names
 
     def occurrences(self, states: States) -> Floats:
-        """How often each state occurred."""
-        return sums(self.states.columns[0].numbered(states.index), self.states.counts)
+        """Return how often each of a model's states occurred, as (states,)."""
+        return sums(self.states.first_column.numbered(states.index), self.states.counts)
 
     def transition_matrix(self, states: States) -> Floats:
-        """[a, b] is how often b followed a. The boundary comes last."""
-        matrix = np.zeros((states.boundary + 1,) * 2)
-        first, second = (column.numbered(states.index) for column in self.transitions.columns)
-        matrix[first, second] = self.transitions.counts
+        """Return a square matrix in which [a, b] is how often state b followed state a.
+
+        The last row and the last column are the boundary's.
+        """
+        previous_states, next_states = self.transitions.columns
+        rows = previous_states.numbered(states.index)
+        columns = next_states.numbered(states.index)
+        matrix = np.zeros((states.count + 1, states.count + 1))
+        matrix[rows, columns] = self.transitions.counts
         return matrix
 
 
@@ -46,36 +82,46 @@ class WordCounts:
     """
 
     def __init__(self, tally: Tally, states: States) -> None:
+        """Take a tally in which each word's rows lie together, and the model's states."""
         words, word_states = tally.columns
-        self.words, self._names = words.names, states.names
+        self.words = words.names  # word number n is `words[n - 1]`
         self.index = dict(zip(self.words, range(1, len(self.words) + 1), strict=True))
-        self.states, self.counts = word_states.numbered(states.index), tally.counts
-        self.owners = words.ids + 1  # the word of each count: a word's counts lie together
-        self.totals = np.concatenate(([0], tally.totals()))
-        self._sizes = np.bincount(self.owners)
-        self._starts = self._sizes.cumsum() - self._sizes
+        self._state_names = states.names
+
+        # These have an item for each row of the tally.
+        self.owners = words.ids + 1  # the number of its word
+        self.states = word_states.numbered(states.index)
+        self.counts = tally.counts
+
+        # These have an item for each word number.
+        self.totals = np.concatenate(([0], tally.totals()))  # how often the word occurred
+        self._sizes = np.bincount(self.owners)  # how many rows it has
+        self._starts = self._sizes.cumsum() - self._sizes  # its first row
 
     def add_to(self, matrix: Floats, numbers: Ints) -> None:
-        """Add each word's counts to its row of a (words, states) matrix."""
-        places, rows = ranges(self._starts.take(numbers), self._sizes.take(numbers))
-        matrix[rows, self.states.take(places)] += self.counts.take(places)
+        """Add the counts of word `numbers[i]` to row i of a (words, states) matrix, in place."""
+        tally_rows, matrix_rows = ranges(self._starts.take(numbers), self._sizes.take(numbers))
+        matrix[matrix_rows, self.states.take(tally_rows)] += self.counts.take(tally_rows)
 
     def matrix(self, numbers: Ints) -> Floats:
-        """Some words' counts, as a (words, states) matrix."""
-        matrix = np.zeros((len(numbers), len(self._names)))
+        """Return the counts of some numbered words, as a (words, states) matrix."""
+        matrix = np.zeros((len(numbers), len(self._state_names)))
         self.add_to(matrix, numbers)
         return matrix
 
     def entry(self, word: str) -> dict[str, float]:
-        """A word's states and their counts."""
+        """Return a word's count in each state that it has had, such as {"NOUN": 2, "VERB": 3}."""
         number = self.index.get(word, 0)
-        own = slice(self._starts[number], self._starts[number] + self._sizes[number])
-        names = map(self._names.__getitem__, self.states[own].tolist())
-        return dict(zip(names, self.counts[own].tolist(), strict=True))
+        start = self._starts[number]
+        rows = slice(start, start + self._sizes[number])
+        names = [self._state_names[state] for state in self.states[rows].tolist()]
+        return dict(zip(names, self.counts[rows].tolist(), strict=True))
 
     def commonest(self, limit: int) -> list[str]:
-        """The words seen most often."""
-        return [self.words[i] for i in (-self.totals[1:]).argsort(kind="stable")[:limit].tolist()]
+        """Return the `limit` words that were seen most often, the commonest first."""
+        totals = self.totals[1:]  # without number 0, so that they line up with `words`
+        order = (-totals).argsort(kind="stable")
+        return [self.words[i] for i in order[:limit].tolist()]
 
 
 Flags = Annotated[Mapping[str, bool], table_of(FLAG)]

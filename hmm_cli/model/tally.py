@@ -1,93 +1,139 @@
-"""Counts of the combinations of names that occur in parallel columns."""
+"""Counts of the combinations of names that occur in parallel columns.
+
+The words [bark, dogs, bark, bark] with the states [VERB, NOUN, NOUN, VERB] make this tally:
+
+    bark  NOUN  1
+    bark  VERB  2
+    dogs  NOUN  1
+
+Only combinations that occurred have a row, so a tally stays small however many columns it has.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from hmm_cli.arrays import Bools, Floats, Ints, sums
 from hmm_cli.text.labels import Labels
 
+# A tally as JSON holds it: a level of dictionaries for each column, and then the counts.
+Nested: TypeAlias = dict[str, Any]
+
 
 class Tally:
     """How often each combination of names occurred: parallel columns, and a count for each row."""
 
     def __init__(self, columns: Sequence[Labels], counts: Ints) -> None:
-        self.columns, self.counts = columns, counts
+        """Take rows that are already counted: the columns and `counts` all have shape (rows,)."""
+        self.columns = columns
+        self.counts = counts
 
     @classmethod
     def of(cls, *columns: Labels, weights: Ints | None = None) -> "Tally":
-        """Count the rows of parallel columns. The result is sorted, and has each row once."""
-        compact = [column.compacted() for column in columns]
-        keys = _row_keys(compact)
+        """Count the rows of parallel columns, each row once or as often as its weight.
+
+        The result has each distinct row once, sorted by the order of the columns' names.
+        """
+        compacted = [column.compacted() for column in columns]
+        keys = _row_keys(compacted)
         if weights is None:
             keys, counts = np.unique(keys, return_counts=True)
         else:
-            keys, rows = np.unique(keys, return_inverse=True)
-            counts = sums(rows, weights).astype(np.intp)
-        counted: list[Labels] = []
-        for column in reversed(compact):
-            keys, ids = np.divmod(keys, max(len(column.names), 1))
-            counted.insert(0, Labels(column.names, ids.astype(np.intp, copy=False)))
-        return cls(counted, counts)
+            keys, key_ids = np.unique(keys, return_inverse=True)
+            counts = sums(key_ids, weights).astype(np.intp)
+        return cls(_rows_of_keys(keys, compacted), counts)
 
     @classmethod
     def empty(cls, width: int) -> "Tally":
-        """No rows, in this many columns."""
+        """Return a tally that has `width` columns and no rows."""
         return cls([Labels.of([])] * width, np.zeros(0, np.intp))
 
     @classmethod
     def from_nested(cls, nested: Mapping[str, Any], width: int) -> "Tally":
-        """From dictionaries nested `width` deep, such as {"bark": {"VERB": 3}}, in their order."""
-        columns, values = [Labels(list(nested), np.arange(len(nested)))], list(nested.values())
+        """Read JSON dictionaries nested `width` deep, such as {"bark": {"VERB": 3}} for width 2.
+
+        The rows keep the dictionaries' order.
+        """
+        columns = [Labels(list(nested), np.arange(len(nested)))]
+        branches = list(nested.values())  # what lies under each row so far: at last, its count
         for _ in range(width - 1):
-            parents = np.arange(len(values)).repeat(np.fromiter(map(len, values), np.intp))
-            columns = [column[parents] for column in columns]
-            columns.append(Labels.of(list(chain.from_iterable(values))))
-            values = list(chain.from_iterable(map(dict.values, values)))
-        return cls(columns, np.fromiter(values, np.intp, len(values)))
+            # Each row so far becomes one row for each name in its branch.
+            sizes = np.fromiter(map(len, branches), np.intp)
+            owners = np.arange(len(branches)).repeat(sizes)
+            names = list(chain.from_iterable(branches))
+            columns = [column[owners] for column in columns]
+            columns.append(Labels.of(names))
+            branches = list(chain.from_iterable(map(dict.values, branches)))
+        return cls(columns, np.fromiter(branches, np.intp, len(branches)))
 
     def __len__(self) -> int:
         return len(self.counts)
 
     def __add__(self, other: "Tally") -> "Tally":
-        columns = (a + b for a, b in zip(self.columns, other.columns, strict=True))
-        return Tally.of(*columns, weights=np.concatenate((self.counts, other.counts)))
+        """Return a tally of the rows of both, in which a row that they share has its total."""
+        joined = [ours + theirs for ours, theirs in zip(self.columns, other.columns, strict=True)]
+        return Tally.of(*joined, weights=np.concatenate((self.counts, other.counts)))
+
+    @property
+    def first_column(self) -> Labels:
+        """The column that the tally is about, such as the words in a tally of words and states."""
+        first, *_ = self.columns
+        return first
 
     def where(self, kept: Bools) -> "Tally":
-        """Some of the rows."""
+        """Return a tally of the rows for which `kept`, of shape (rows,), is true."""
         return Tally([column[kept].compacted() for column in self.columns], self.counts[kept])
 
     def shared_with(self, other: "Tally", width: int) -> Bools:
-        """Which rows start with the same `width` names as some row of another tally."""
-        columns = [a + b for a, b in zip(self.columns[:width], other.columns, strict=False)]
-        keys = _row_keys(columns)
-        return np.isin(keys[: len(self)], keys[len(self) :])
+        """Say for each row whether some row of another tally starts with the same `width` names."""
+        # Joining the columns numbers the names of both tallies alike, so their keys compare.
+        pairs = zip(self.columns[:width], other.columns, strict=False)
+        keys = _row_keys([ours + theirs for ours, theirs in pairs])
+        our_keys, their_keys = keys[: len(self)], keys[len(self) :]
+        return np.isin(our_keys, their_keys)
 
     def totals(self) -> Floats:
-        """The total count of each name in the first column."""
-        return sums(self.columns[0].ids, self.counts, len(self.columns[0].names))
+        """Return the total count of each name of the first column, in the order of its names."""
+        first = self.first_column
+        return sums(first.ids, self.counts, len(first.names))
 
     def rows(self) -> Iterator[tuple[Any, ...]]:
-        """Each row's names, and then its count."""
-        return zip(*(c.tolist() for c in self.columns), self.counts.tolist(), strict=True)
+        """Yield each row's names and then its count, such as ("bark", "VERB", 2)."""
+        columns = [column.tolist() for column in self.columns]
+        return zip(*columns, self.counts.tolist(), strict=True)
 
-    def nested(self) -> dict[str, Any]:
-        """As dictionaries, nested a level for each column."""
-        nested: dict[str, Any] = {}
-        for *path, leaf, count in self.rows():
+    def nested(self) -> Nested:
+        """Return dictionaries nested a level for each column, such as {"bark": {"VERB": 3}}."""
+        nested: Nested = {}
+        for *outer_names, last_name, count in self.rows():
             branch = nested
-            for name in path:
+            for name in outer_names:
                 branch = branch.setdefault(name, {})
-            branch[leaf] = count
+            branch[last_name] = count
         return nested
 
 
 def _row_keys(columns: Sequence[Labels]) -> Ints:
-    """A 64-bit number for each row, with a digit for each column, so that it sorts as rows do."""
-    keys = np.zeros(len(columns[0].ids), np.int64)
+    """Pack each row of some parallel columns into one 64-bit key. Keys sort as the rows do.
+
+    Each column's id is one digit of the key, and its base is that column's number of names. If
+    the second of two columns has 10 names, the ids 4 and 7 make the key 47.
+    """
+    rows = len(columns[0].ids)
+    keys = np.zeros(rows, np.int64)
     for column in columns:
         keys *= len(column.names)
         keys += column.ids
     return keys
+
+
+def _rows_of_keys(keys: Ints, columns: Sequence[Labels]) -> list[Labels]:
+    """Unpack keys that `_row_keys` made from some columns, into new columns with a row for each."""
+    unpacked: list[Labels] = []
+    for column in reversed(columns):
+        base = max(len(column.names), 1)  # an empty column must not divide by 0
+        keys, ids = np.divmod(keys, base)
+        unpacked.insert(0, Labels(column.names, ids.astype(np.intp, copy=False)))
+    return unpacked
