@@ -1,176 +1,208 @@
 """How a word in a given state changes the odds of the states and words on either side of it.
 
-A *context* is a key in one state. A key is a lower-cased word, or a shape that stands in for rare
-words. Each context has a row in two tables, whose first rows are the bare states', to back off to.
+A *context* is a name in one state. Its *name* is a lower-cased word, or a shape that stands in
+for rare words. Each context has a row in two tables, `log_next` and `log_previous`, which have a
+column for each state and one for the boundary. The first rows of both belong to the *bare*
+states, whatever the word, and serve any candidate that has no context.
+
+A candidate carries its *row start*, which is its row × the tables' width. Adding a state to that
+gives an index into the flattened table, so weighing an arc takes no multiplication.
 """
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from hmm_cli.arrays import Floats, Ints, KeyTable, looked_up, paired, sums
-from hmm_cli.figures import number
+from hmm_cli.arrays import Floats, Ints, looked_up
 from hmm_cli.model.counts import Counts
+from hmm_cli.model.lexicalised.pair_boosts import PairBoosts
+from hmm_cli.model.lexicalised.smoothing import Smoothed, SparseCounts
 from hmm_cli.model.states import States
+from hmm_cli.model.tally import Tally
 from hmm_cli.text.labels import Labels
 from hmm_cli.text.letters import as_number, as_text
 
-SHAPE = "SHAPE "  # starts the key of a shape, as no lower-cased word does
+SHAPE = "SHAPE "  # starts the name of a shape, as no lower-cased word does
 
 
 def shape_key(opening: int) -> str:
-    """The key under which rare words are pooled, given the opening of their shape."""
+    """Return the name that pools rare words, such as "SHAPE Xx", for one of `Shapes.openings`."""
     return SHAPE + as_text(opening)
-
-
-class Smoothed:
-    """Rows of counts, each divided by its total after some imaginary counts have been added.
-
-    The imaginary counts are shared out as a denser row is. Following Witten and Bell, a row gets
-    `strength` of them for each different outcome that it has had.
-    """
-
-    def __init__(
-        self, counts: tuple[Ints, Ints, Ints], backoffs: Floats, choices: Ints, strength: float
-    ) -> None:
-        """Take (rows, columns, counts) arrays. Row i backs off to `backoffs[choices[i]]`."""
-        self._rows, self._columns, self._counts = rows, columns, _ = counts
-        self._backoffs, self._choices = backoffs.astype(np.float32), choices
-        self._places = rows * backoffs.shape[1] + columns
-        self._imaginary = strength * np.maximum(np.bincount(rows, minlength=len(choices)), 1.0)
-        self._totals = sums(rows, self._counts, len(choices))
-
-    def shares(self, relative: bool = False) -> Floats:
-        """(count + d × backoff) / (total + d), for every row. If `relative`, over the backoff."""
-        divisors = self._totals + self._imaginary
-        unseen = (self._imaginary / divisors).astype(np.float32)[:, None]
-        width = self._backoffs.shape[1]
-        rows, columns = self._rows, self._columns
-        seen = self._counts / divisors.take(rows)
-        if relative:
-            table = unseen.repeat(width, axis=1)
-            seen /= self._backoffs.take(self._choices.take(rows) * width + columns)
-        else:
-            table = self._backoffs.take(self._choices, axis=0)
-            table *= unseen
-        np.add.at(table.reshape(-1), self._places, seen.astype(np.float32))
-        return table
-
-    def counts(self, rows: Ints, columns: Ints) -> Ints:
-        """The counts at some places."""
-        sought = rows * self._backoffs.shape[1] + columns
-        if not len(self._places):
-            return np.zeros_like(rows)
-        order = self._places.argsort(kind="stable")  # which is quick, as they are nearly in order
-        nearest = order.take(self._places.take(order).searchsorted(sought), mode="clip")
-        counts: Ints = self._counts.take(nearest) * (self._places.take(nearest) == sought)
-        return counts
-
-    def working(self, row: int, column: int, relative: bool = False) -> str:
-        """The arithmetic behind one of `shares`."""
-        count = self._counts[self._places == row * self._backoffs.shape[1] + column].sum()
-        imaginary, total = number(self._imaginary[row]), number(self._totals[row])
-        backoff = number(self._backoffs[self._choices[row], column])
-        share = f"({count} + {imaginary} × {backoff}) / ({total} + {imaginary})"
-        return f"{share} / {backoff}" if relative else share
 
 
 class Contexts:
     """The tables of a lexicalised model that are indexed by context."""
 
+    width: int  # the number of states, and one more for the boundary
+    next_state: Floats  # (width, width) [a, b] is P(b follows | a), whatever the words
+    log_next: Floats  # (rows, width) log P(next state | context)
+    log_previous: Floats  # (rows, width) log of P(previous state | context) / the bare state's
+    pair_boosts: PairBoosts
+
     def __init__(
         self,
         counts: Counts,
         states: States,
+        *,
         backoff: float,
         pair_prior: float,
         state_backoff: float,
     ) -> None:
-        self._states, self._pair_prior = states, pair_prior
-        self.width = width = states.boundary + 1
-        keys, key_states, _ = counts.after.columns
-        self._keys = {key: i for i, key in enumerate(keys.names, 1)}
-        self._shapes = {as_number(k[len(SHAPE) :]): i for k, i in self._keys.items() if _pools(k)}
-        self._rows = np.zeros((len(keys.names) + 1, width), np.int32)  # 0 where there is none
-        self._rows[keys.numbered(self._keys), key_states.numbered(states.index)] = 1
-        (contexts,) = self._rows.reshape(-1).nonzero()
-        self._rows.reshape(-1)[contexts] = width + np.arange(len(contexts))
-        self._row_states = np.concatenate((np.arange(width), contexts % width))
+        """Smooth the counts into tables. The three numbers are the model's `Settings`."""
+        self._states = states
+        self.width = states.count + 1
 
-        self.transitions = transitions = counts.transition_matrix(states)
-        overall = (transitions.sum(axis=0) + 1) / (transitions.sum() + width)
-        seen = transitions.nonzero()
-        bare = (seen[0], seen[1], transitions[seen].astype(np.intp))
-        self._bare = Smoothed(bare, overall[None], np.zeros(width, np.intp), state_backoff)
-        self.next_state = self._bare.shares()  # [a, b] is P(b follows | a)
-        joint = self.next_state * overall[:, None]
-        previous_state = (joint / joint.sum(axis=0)).T  # [a, b] is P(b came before | a)
+        # Names are numbered from 1. Number 0 is any other name, which has no contexts.
+        names, name_states, _ = counts.after.columns
+        self._name_numbers = {name: number for number, name in enumerate(names.names, 1)}
+        self._shape_numbers = _shapes_by_opening(self._name_numbers)
+        self._row_table, self._row_states = self._assign_rows(names, name_states)
 
-        self._after, self._before = (
-            Smoothed(
-                self._entries(*tally.columns, counts=tally.counts), p, self._row_states, backoff
-            )
-            for tally, p in (
-                (counts.after, self.next_state),
-                (counts.before, previous_state.copy()),
-            )
+        # The bare states back off to how common each state is.
+        transitions = counts.transition_matrix(states)
+        overall = (transitions.sum(axis=0) + 1) / (transitions.sum() + self.width)
+        self._bare = _smoothed_transitions(transitions, overall, state_backoff)
+        self.next_state = self._bare.shares()
+        previous_state = _reversed_transitions(self.next_state, overall)
+
+        # Each context backs off to its bare state.
+        self._after = Smoothed(
+            self._neighbour_counts(counts.after), self.next_state, self._row_states, backoff
         )
-        self.log_next = _log_in_place(self._after.shares())  # P(state | the context before it)
-        # P(previous state | context) / P(previous state | the context's bare state)
+        self._before = Smoothed(
+            self._neighbour_counts(counts.before), previous_state, self._row_states, backoff
+        )
+        self.log_next = _log_in_place(self._after.shares())
         self.log_previous = _log_in_place(self._before.shares(relative=True))
-        self._add_pairs(counts)
+        self.pair_boosts = self._boosts(counts.pairs, transitions, pair_prior)
 
-    def places(self, lower: Sequence[str], openings: Ints, owners: Ints, states: Ints) -> Ints:
-        """Where each candidate's row starts: its word's, else its shape's, else its state's."""
-        own = self._rows[looked_up(self._keys, lower).take(owners), states]
-        shared = self._rows[looked_up(self._shapes, openings.tolist()).take(owners), states]
-        return np.where(own, own, np.where(shared, shared, states)) * self.width
+    def row_starts(self, lower: Sequence[str], openings: Ints, owners: Ints, states: Ints) -> Ints:
+        """Return each candidate's row start: its word's, else its shape's, else its bare state's.
 
-    def add_pair_boosts(self, log_emission: Floats, left: Ints, right: Ints) -> None:
-        """Boost each arc whose two contexts were seen together."""
-        arcs, pairs = self._pairs.find(paired(left, right))
-        np.add.at(log_emission, arcs, self._log_boosts.take(pairs))
+        `lower` and `openings` give each word in lower case, and the opening of its shape. `owners`
+        and `states` give each candidate's word and state.
+        """
+        word_names = looked_up(self._name_numbers, lower)
+        shape_names = looked_up(self._shape_numbers, openings.tolist())
+        word_rows = self._row_table[word_names.take(owners), states]
+        shape_rows = self._row_table[shape_names.take(owners), states]
+        fallback_rows = np.where(shape_rows, shape_rows, states)
+        return np.where(word_rows, word_rows, fallback_rows) * self.width
 
     def transition_working(self, left: int, state: int) -> str:
-        """The arithmetic behind an entry of `log_next`."""
+        """Write the arithmetic behind the transition from the row start `left` to a state."""
         row = left // self.width
-        return (self._bare if row < self.width else self._after).working(row, state)
+        table = self._bare if self._is_bare(row) else self._after
+        return table.working(row, state)
 
     def emission_workings(self, left: int, right: int) -> list[str]:
-        """The arithmetic behind an entry of `log_previous`, and behind any pair boost."""
-        row, previous = right // self.width, self._row_states[left // self.width]
-        factors = [self._before.working(row, previous, relative=True)] * (row >= self.width)
-        if pair := self._pairs.numbers(paired(np.array([left]), np.array([right])))[0]:
-            seen, expected = self._seen[pair - 1], number(self._expected[pair - 1])
-            prior = number(self._pair_prior)
-            factors.append(f"({seen} + {prior}) / ({expected} + {prior})")
+        """Write the arithmetic of the emission's factors that depend on the previous word.
+
+        `left` and `right` are the row starts at the two ends of an arc. The factors are the entry
+        of `log_previous` and the pair boost, and either is left out if it does not apply.
+        """
+        factors = []
+        row = right // self.width
+        if not self._is_bare(row):
+            previous_state = self._row_states[left // self.width]
+            factors.append(self._before.working(row, previous_state, relative=True))
+        if boost := self.pair_boosts.working(left, right):
+            factors.append(boost)
         return factors
 
-    def _row(self, keys: Labels, states: Labels) -> Ints:
-        places = keys.numbered(self._keys) * self.width + states.numbered(self._states.index)
-        return self._rows.take(places).astype(np.intp)
+    def _is_bare(self, row: int) -> bool:
+        """Return whether a row belongs to a bare state, and not to a context."""
+        return row < self.width
 
-    def _entries(self, *columns: Labels, counts: Ints) -> tuple[Ints, Ints, Ints]:
-        rows = self._row(columns[0], columns[1])
-        kept = slice(None) if rows.all() else rows > 0
-        return rows[kept], columns[2].numbered(self._states.index)[kept], counts[kept]
+    def _assign_rows(self, names: Labels, states: Labels) -> tuple[Ints, Ints]:
+        """Give a row, after the bare states' rows, to each context in two parallel columns.
 
-    def _add_pairs(self, counts: Counts) -> None:
-        left, right = self._row(*counts.pairs.columns[:2]), self._row(*counts.pairs.columns[2:])
-        kept = (left > 0) & (right > 0)
-        left, right, self._seen = left[kept], right[kept], counts.pairs.counts[kept]
-        first, second = self._row_states.take(left), self._row_states.take(right)
-        # How often two words would meet if only their states drew them together.
-        leaving, arriving = self._after.counts(left, second), self._before.counts(right, first)
-        self._expected = leaving / np.maximum(self.transitions[first, second], 1) * arriving
-        boosts = (self._seen + self._pair_prior) / (self._expected + self._pair_prior)
-        self._log_boosts = np.log(np.append(1, boosts), dtype=np.float32)
-        self._pairs = KeyTable(paired(left * self.width, right * self.width))
+        Returns a (names + 1, width) table of each context's row, with 0 where there is no such
+        context, and a (rows,) array of each row's state.
+        """
+        table = np.zeros((len(names.names) + 1, self.width), np.int32)
+        table[names.numbered(self._name_numbers), states.numbered(self._states.index)] = 1
+        flat_table = table.reshape(-1)
+        (contexts,) = flat_table.nonzero()
+        flat_table[contexts] = self.width + np.arange(len(contexts))
+        row_states = np.concatenate((np.arange(self.width), contexts % self.width))
+        return table, row_states
+
+    def _rows_of(self, names: Labels, states: Labels) -> Ints:
+        """Return the row of each context in two parallel columns, or 0 if it has none."""
+        name_numbers = names.numbered(self._name_numbers)
+        flat_indexes = name_numbers * self.width + states.numbered(self._states.index)
+        return self._row_table.take(flat_indexes).astype(np.intp)
+
+    def _neighbour_counts(self, tally: Tally) -> SparseCounts:
+        """Arrange a tally of (name, state, neighbouring state) by row and neighbouring state.
+
+        The counts of any context that has no row are dropped.
+        """
+        names, states, neighbours = tally.columns
+        rows = self._rows_of(names, states)
+        columns = neighbours.numbered(self._states.index)
+        if rows.all():  # nothing needs dropping, so nothing needs copying
+            return SparseCounts(rows, columns, tally.counts)
+        has_row = rows > 0
+        return SparseCounts(rows[has_row], columns[has_row], tally.counts[has_row])
+
+    def _boosts(self, pairs: Tally, transitions: Floats, prior: float) -> PairBoosts:
+        """Work out the boosts of a tally of pairs, dropping any whose contexts lack a row.
+
+        `transitions[a, b]` is how often state b followed state a.
+        """
+        names, states, next_names, next_states = pairs.columns
+        left_rows = self._rows_of(names, states)
+        right_rows = self._rows_of(next_names, next_states)
+        has_rows = (left_rows > 0) & (right_rows > 0)
+        left_rows, right_rows = left_rows[has_rows], right_rows[has_rows]
+
+        # Of all the steps between the pair's two states, some leave its left context and some
+        # arrive at its right one. Chance alone would make this many do both.
+        left_states = self._row_states.take(left_rows)
+        right_states = self._row_states.take(right_rows)
+        steps = np.maximum(transitions[left_states, right_states], 1)
+        leaving = self._after.counts(left_rows, right_states)
+        arriving = self._before.counts(right_rows, left_states)
+        expected = leaving / steps * arriving
+
+        return PairBoosts(
+            left=left_rows * self.width,
+            right=right_rows * self.width,
+            seen=pairs.counts[has_rows],
+            expected=expected,
+            prior=prior,
+        )
 
 
-def _pools(key: str) -> bool:
-    return key.startswith(SHAPE) and key != SHAPE
+def _shapes_by_opening(name_numbers: dict[str, int]) -> dict[int, int]:
+    """Pick out the shapes among numbered names, and map each one's opening to its number."""
+    return {
+        as_number(name.removeprefix(SHAPE)): number
+        for name, number in name_numbers.items()
+        if name.startswith(SHAPE) and name != SHAPE
+    }
+
+
+def _smoothed_transitions(transitions: Floats, overall: Floats, per_outcome: float) -> Smoothed:
+    """Smooth a square matrix of transition counts. Every row backs off to the shares `overall`."""
+    rows, columns = transitions.nonzero()
+    seen = SparseCounts(rows, columns, transitions[rows, columns].astype(np.intp))
+    backoff_ids = np.zeros(len(transitions), np.intp)
+    return Smoothed(seen, overall[None], backoff_ids, per_outcome)
+
+
+def _reversed_transitions(next_state: Floats, overall: Floats) -> Floats:
+    """Turn P(b follows | a) into P(b came before | a), both at [a, b], by Bayes' rule.
+
+    `overall` is the probability of each state by itself.
+    """
+    joint = next_state * overall[:, None]
+    previous_state: Floats = (joint / joint.sum(axis=0)).T
+    return previous_state
 
 
 def _log_in_place(table: Floats) -> Floats:
+    """Replace a table's entries with their logarithms and return it, to save a large copy."""
     return np.log(table, out=table)

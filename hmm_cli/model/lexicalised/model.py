@@ -1,7 +1,14 @@
-"""The default model, whose factors also look at the words on an arc. Primes mean "previous".
+"""The default model, whose factors also look at the words on an arc.
 
-transition = P(t | t′, w′)
-emission   = P(w) × P(t | w) / P(t)  ×  P(t′ | t, w) / P(t′ | t)  ×  pair boost
+Below, t is a state, w is a word, C is a count, and a prime means "previous".
+
+    P(t | w)   = (C(w, t) + the guess from spelling) / (C(w) + 1)
+    transition = P(t | t′, w′)
+    emission   = P(w) × P(t | w) / P(t)  ×  P(t′ | t, w) / P(t′ | t)  ×  pair boost
+
+`offer` works out the first factor of the emission, which needs only the word itself. `log_factors`
+adds the rest, and the transition, from the tables of `contexts.py`. A word's *odds* are the top
+of the first fraction, for each state.
 """
 
 from collections.abc import Mapping, Sequence
@@ -23,6 +30,7 @@ from hmm_cli.model.base import (
 from hmm_cli.model.counts import Counts, TokenRules, WordCounts
 from hmm_cli.model.field_rules import COUNT, FLAG, POSITIVE, required
 from hmm_cli.model.lemmas import Lemmatiser
+from hmm_cli.model.lexicalised.candidates import choose_candidates
 from hmm_cli.model.lexicalised.contexts import Contexts
 from hmm_cli.model.lexicalised.sentence_clues import SentenceClues, SentenceWeights
 from hmm_cli.model.lexicalised.spelling import SpellingWeights, StateGuesser
@@ -31,6 +39,7 @@ from hmm_cli.model.states import Restriction, States
 from hmm_cli.text.forms import CASELESS, form, recasings, word_class
 
 RARE = 2  # a word seen at most this often owes much of its emission to the spelling guess
+LONGEST_ACRONYM = 3  # a new word in capitals is read as a name only if it is longer than this
 
 
 class Settings(NamedTuple):
@@ -68,7 +77,8 @@ class LexicalisedModel(Model):
 
     kind = "lexicalised"
     counts: Counts
-    guesses = emission_looks_back = True
+    guesses = True
+    emission_looks_back = True
     legend = (
         "A smoothed share is (count + d × backoff) / (total + d): as if d more cases had been "
         "seen, shared out as they are for the tags alone. Rare words use their shape's counts.",
@@ -80,87 +90,97 @@ class LexicalisedModel(Model):
 
     def __init__(self, parameters: Parameters, guesser: StateGuesser | None = None) -> None:
         """Smooth the counts. Training may lend a `guesser` that knows more than it will save."""
+        counts = parameters.counts
+        settings = parameters.settings
+        (state_column,) = counts.states.columns
+        states = States(sorted(state_column.names), parameters.tagsets)
+        super().__init__(states, parameters.rules)
+
         self.parameters = parameters
-        self.counts, rules, tagsets, self.settings, spelling, sentence = parameters
-        states = States(sorted(self.counts.states.columns[0].names), tagsets)
-        super().__init__(states, rules)
-        self.recase, self.confidence_power = self.settings.recase, self.settings.confidence_power
-        self.words = WordCounts(self.counts.words, states)
-        self._occurrences = self.counts.occurrences(states).astype(np.float32)
-        self._guesser = guesser or StateGuesser(spelling, self.words, states)
-        self._contexts = Contexts(self.counts, states, *self.settings[:3])
-        if len(self.counts.lemmas):
-            self.lemmatiser = Lemmatiser(self.counts.lemmas, states, self.words.index)
-        self.sentence_clues = SentenceClues(sentence, states) if sentence else None
+        self.counts = counts
+        self.settings = settings
+        self.recase = settings.recase
+        self.confidence_power = settings.confidence_power
+        self.words = WordCounts(counts.words, states)
+        self._occurrences = counts.occurrences(states).astype(np.float32)
+        self._guesser = guesser or StateGuesser(parameters.spelling, self.words, states)
+        self._contexts = Contexts(
+            counts,
+            states,
+            backoff=settings.backoff,
+            pair_prior=settings.pair_prior,
+            state_backoff=settings.state_backoff,
+        )
+        if len(counts.lemmas):
+            self.lemmatiser = Lemmatiser(counts.lemmas, states, self.words.index)
+        if parameters.sentence is not None:
+            self.sentence_clues = SentenceClues(parameters.sentence, states)
 
     def offer(self, words: Sequence[str], use: int, allowed: Mapping[int, Restriction]) -> Offer:
-        spellings, pooled = self._spellings(words, use)
+        spellings, pooled = self._read(words, use)
         odds = self._odds(spellings, pooled)
-        owners, states = self._plausible(odds, allowed)
+        owners, states = choose_candidates(
+            odds, allowed, ratio=self.settings.candidate_ratio, limit=self.settings.max_candidates
+        )
         # P(w) × P(t | w) / P(t), with P(w) = (C(w) + 1) / N, comes down to this.
         log_emission = np.log(odds[owners, states] / self._occurrences.take(states))
-        places = self._contexts.places(spellings.lower, spellings.shapes.openings, owners, states)
+        row_starts = self._contexts.row_starts(
+            spellings.lower, spellings.shapes.openings, owners, states
+        )
         traits = None
         if self.sentence_clues:
-            capitals = np.fromiter((word[0].isupper() for word in words), np.intp, len(words))
-            traits = self.sentence_clues.traits(spellings.lower, capitals + (use & CASELESS), odds)
-        return Offer(np.bincount(owners), Candidates(states, log_emission, places), traits)
+            traits = self.sentence_clues.traits(spellings.lower, _case_traits(words, use), odds)
+        return Offer(np.bincount(owners), Candidates(states, log_emission, row_starts), traits)
 
     def edge(self) -> Candidates:
         state = np.array([self.states.boundary])
-        return Candidates(state, np.zeros(1, np.float32), state * self._contexts.width)
+        row_start = state * self._contexts.width  # a bare state's row is the state's number
+        return Candidates(state, np.zeros(1, np.float32), row_start)
 
     def log_factors(
         self, cells: Candidates, previous: Ints, current: Ints
     ) -> tuple[Floats, Floats]:
-        tables = self._contexts
+        contexts = self._contexts
+        # The row starts at the two ends of each arc.
         left, right = cells.context.take(previous), cells.context.take(current)
-        log_transition = tables.log_next.take(left + cells.state.take(current))
-        log_emission = tables.log_previous.take(right + cells.state.take(previous))
+        log_transition = contexts.log_next.take(left + cells.state.take(current))
+        log_emission = contexts.log_previous.take(right + cells.state.take(previous))
         log_emission += cells.log_emission.take(current)
-        tables.add_pair_boosts(log_emission, left, right)
+        contexts.pair_boosts.add_to(log_emission, left, right)
         return log_transition, log_emission
 
-    def _spellings(self, words: Sequence[str], use: int) -> tuple[Spellings, list[Ints]]:
-        """The words as the model reads them, and the numbers of the spellings that they pool."""
+    def _read(self, words: Sequence[str], use: int) -> tuple[Spellings, list[Ints]]:
+        """Return words that share a use as the model reads them, and whose counts they pool.
+
+        The second result is a list of (words,) arrays of word numbers: see `_pooled_numbers`.
+        """
         forms = list(map(form, words))
         spellings = Spellings.of(forms, self.words)
-        pooled = [spellings.numbers[0]]
-        for other in spellings.numbers[1 : 1 + len(recasings(use))]:
-            for earlier in pooled:
-                other = other * (other != earlier)
-            pooled.append(other)
-        if use & CASELESS:  # each word is read as its commonest spelling
-            numbers = np.array(pooled)
-            choices = self.words.totals.take(numbers).argmax(axis=0), np.arange(len(forms))
-            known, unknown = self.words.words, map(_unknown_spelling, forms)
-            read = zip(numbers[choices].tolist(), unknown, strict=True)
-            spellings = Spellings.of([known[n - 1] if n else text for n, text in read], self.words)
+        pooled = _pooled_numbers(spellings, use)
+        if use & CASELESS:
+            spellings = Spellings.of(self._commonest_spellings(forms, pooled), self.words)
         return spellings, pooled
 
+    def _commonest_spellings(self, forms: Sequence[str], pooled: Sequence[Ints]) -> list[str]:
+        """Respell each word of a caseless sentence as the commonest of the spellings it pools."""
+        numbers = np.array(pooled)  # (spellings, words)
+        best_rows = self.words.totals.take(numbers).argmax(axis=0)
+        commonest = numbers[best_rows, np.arange(len(forms))].tolist()
+        known = self.words.words
+        return [
+            known[word_number - 1] if word_number else _unknown_spelling(text)
+            for word_number, text in zip(commonest, forms, strict=True)
+        ]
+
     def _odds(self, spellings: Spellings, pooled: Sequence[Ints]) -> Floats:
-        """P(t | w) × (C(w) + 1): the word's counts, and one more shared out by its spelling."""
+        """Return the (words, states) odds of words, given the two results of `_read`.
+
+        A word's odds are its counts, and one more count that is shared out by its spelling.
+        """
         odds = self._guesser.guess(spellings)
         for numbers in pooled:
             self.words.add_to(odds, numbers)
         return odds
-
-    def _plausible(self, odds: Floats, allowed: Mapping[int, Restriction]) -> tuple[Ints, Ints]:
-        """The words and states that stay. The rest have emission 0, so decoding stays exact."""
-        strength: Floats = odds / odds.max(axis=1, keepdims=True)
-        for word, tags in allowed.items():
-            strength[word] = 0
-            for tag in map(list, tags):  # every allowed tag keeps its best state
-                strength[word, tag] = odds[word, tag] / odds[word, tag].max()
-                strength[word, tag[odds[word, tag].argmax()]] = 2
-        (kept,) = (strength >= 1 / self.settings.candidate_ratio).reshape(-1).nonzero()
-        owners, states = np.divmod(kept, odds.shape[1])
-        limit = self.settings.max_candidates
-        ranked = (owners * 4.0 - strength.take(kept)).argsort(kind="stable")  # word, then strength
-        surplus = ranked[limit:][owners[limit:] == owners[:-limit]]
-        stays = np.ones(len(kept), bool)
-        stays[surplus] = strength.take(kept.take(surplus)) > 1
-        return owners[stays], states[stays]
 
     def knows(self, text: str) -> bool:
         return text in self.words.index or form(text) in self.words.index
@@ -180,17 +200,19 @@ class LexicalisedModel(Model):
 
     def familiarity(self, text: str) -> str:
         seen = sum(self.entry(text).values())
-        return "known" if seen > RARE else "rare" if seen else "unknown"
+        if seen > RARE:
+            return "known"
+        return "rare" if seen else "unknown"
 
     def about(self, word: Word, states: Sequence[int]) -> list[str]:
-        spellings, counts = self._evidence(word)
+        spellings, pooled = self._read([word.text], word.use)
+        counts = self._pooled_counts(pooled)
         label = f"Counted as {form(word.text)}" if word_class(word.text) else "In the corpus"
         if counts != self.entry(word.text):
-            label += (
-                ", in any case, since capitals say nothing in this sentence"
-                if word.use & CASELESS
-                else ", pooled with its lower-case form as it starts the sentence"
-            )
+            if word.use & CASELESS:
+                label += ", in any case, since capitals say nothing in this sentence"
+            else:
+                label += ", pooled with its lower-case form as it starts the sentence"
         lines = [f"{label}: {counts_in_words(counts) or 'never seen'}."]
         if sum(counts.values()) <= RARE:
             lines += self._guesser.describe(spellings, states)
@@ -200,31 +222,60 @@ class LexicalisedModel(Model):
         return self._contexts.transition_working(previous.context, current.state)
 
     def emission_working(self, previous: Choice, current: Choice) -> str:
-        spellings, counts = self._evidence(current.word)
-        count = counts.get(self.states.names[current.state], 0)
+        spellings, pooled = self._read([current.word.text], current.word.use)
+        count = self._pooled_counts(pooled).get(self.states.names[current.state], 0)
         guess = self._guesser.guess(spellings)[0, current.state]
-        own = f"({number(count)} + {number(guess)}) / {number(self._occurrences[current.state])}"
-        return " × ".join(
-            [own, *self._contexts.emission_workings(previous.context, current.context)]
-        )
+        occurrences = self._occurrences[current.state]
+        word_factor = f"({number(count)} + {number(guess)}) / {number(occurrences)}"
+        arc_factors = self._contexts.emission_workings(previous.context, current.context)
+        return " × ".join([word_factor, *arc_factors])
 
     def why_excluded(self, word: Word, states: Sequence[int]) -> str:
-        (odds,) = self._odds(*self._spellings([word.text], word.use))
-        ratio, limit = float(odds.max() / odds[list(states)].max()), self.settings.candidate_ratio
-        seen = counts_in_words(self._evidence(word)[1]) or "never seen"
-        cut = f"{self.settings.max_candidates} likeliest states"
+        spellings, pooled = self._read([word.text], word.use)
+        (odds,) = self._odds(spellings, pooled)
+        ratio = float(odds.max() / odds[list(states)].max())
+        if ratio > self.settings.candidate_ratio:
+            admitted = f"states within {self.settings.candidate_ratio} times"
+        else:
+            admitted = f"{self.settings.max_candidates} likeliest states"
+        seen = counts_in_words(self._pooled_counts(pooled)) or "never seen"
         return (
             f"from the word's counts ({seen}) and spelling it is {number(round(ratio, 1))} times "
             f"less likely than {self.states.names[odds.argmax()]}, and only the "
-            f"{f'states within {limit} times' if ratio > limit else cut} enter the trellis"
+            f"{admitted} enter the trellis"
         )
 
-    def _evidence(self, word: Word) -> tuple[Spellings, dict[str, float]]:
-        spellings, pooled = self._spellings([word.text], word.use)
+    def _pooled_counts(self, pooled: Sequence[Ints]) -> dict[str, float]:
+        """Add up the counts of the spellings that one word pools, as in {"NOUN": 3, "VERB": 1}."""
         counts = self.words.matrix(np.concatenate(pooled)).sum(axis=0).tolist()
-        return spellings, {s: n for s, n in zip(self.states.names, counts, strict=True) if n}
+        return {name: count for name, count in zip(self.states.names, counts, strict=True) if count}
+
+
+def _pooled_numbers(spellings: Spellings, use: int) -> list[Ints]:
+    """Return the numbers of the known words whose counts each word of a batch shares.
+
+    There is a (words,) array for the words as typed, and one for each recasing that their use
+    allows. A number that repeats an earlier one becomes 0, so that nothing is counted twice.
+    """
+    pooled: list[Ints] = []
+    for numbers in spellings.numbers[: 1 + len(recasings(use))]:
+        for earlier in pooled:
+            numbers = np.where(numbers == earlier, 0, numbers)
+        pooled.append(numbers)
+    return pooled
 
 
 def _unknown_spelling(text: str) -> str:
-    """A new word in capitals is read as a name would be, more often than not rightly."""
-    return text.capitalize() if text.isupper() and len(text) > 3 else text
+    """Return the spelling under which to read a new word of a caseless sentence.
+
+    A long word in capitals is read as a name would be, more often than not rightly.
+    """
+    if text.isupper() and len(text) > LONGEST_ACRONYM:
+        return text.capitalize()
+    return text
+
+
+def _case_traits(words: Sequence[str], use: int) -> Ints:
+    """Return the `CASE` trait, which sentence clues read, for words that share a use."""
+    has_capital = np.fromiter((word[0].isupper() for word in words), np.intp, len(words))
+    return has_capital + (use & CASELESS)

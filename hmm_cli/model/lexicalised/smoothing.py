@@ -1,0 +1,85 @@
+"""Turns sparse counts into probabilities, none of which is 0, by Witten-Bell smoothing.
+
+Each row of counts gets d imaginary counts, shared out as in a denser row, which is its *backoff*:
+
+    share = (count + d × backoff) / (total + d)
+
+A row that has had many different outcomes is likely to have new ones, so d grows with their number.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hmm_cli.arrays import Floats, Ints, sums
+from hmm_cli.figures import number
+
+
+class SparseCounts(NamedTuple):
+    """The entries of a table of counts that are not 0, as parallel arrays."""
+
+    rows: Ints
+    columns: Ints
+    counts: Ints
+
+
+class Smoothed:
+    """A table of counts, with what it takes to smooth each row and to show the arithmetic."""
+
+    def __init__(
+        self, seen: SparseCounts, backoffs: Floats, backoff_ids: Ints, per_outcome: float
+    ) -> None:
+        """Take the counts, and the probabilities that they back off to.
+
+        Row i backs off to the row `backoffs[backoff_ids[i]]`. It gets `per_outcome` imaginary
+        counts for each different outcome that it has had, and as for one if it has had none.
+        """
+        self._seen = seen
+        self._backoffs = backoffs.astype(np.float32, order="C")
+        self._backoff_ids = backoff_ids
+        self._width = backoffs.shape[1]
+        self._flat_indexes = seen.rows * self._width + seen.columns
+
+        row_count = len(backoff_ids)
+        outcomes = np.bincount(seen.rows, minlength=row_count)
+        self._imaginary = per_outcome * np.maximum(outcomes, 1.0)
+        self._totals = sums(seen.rows, seen.counts, row_count)
+
+    def shares(self, relative: bool = False) -> Floats:
+        """Return the (rows, columns) table of (count + d × backoff) / (total + d).
+
+        If `relative`, each share is also divided by its backoff.
+        """
+        rows, columns, counts = self._seen
+        divisors = self._totals + self._imaginary
+        # Every entry has a share of the imaginary counts, and only a few have a real count to add.
+        imaginary_shares = (self._imaginary / divisors).astype(np.float32)[:, None]
+        real_shares = counts / divisors.take(rows)
+        if relative:
+            table = imaginary_shares.repeat(self._width, axis=1)
+            real_shares /= self._backoffs.take(self._backoff_ids.take(rows) * self._width + columns)
+        else:
+            table = self._backoffs.take(self._backoff_ids, axis=0)
+            table *= imaginary_shares
+        np.add.at(table.reshape(-1), self._flat_indexes, real_shares.astype(np.float32))
+        return table
+
+    def counts(self, rows: Ints, columns: Ints) -> Ints:
+        """Return the real count, which may be 0, at each of some parallel rows and columns."""
+        if not len(self._flat_indexes):
+            return np.zeros_like(rows)
+        sought = rows * self._width + columns
+        order = self._flat_indexes.argsort(kind="stable")  # quick, as they are nearly in order
+        ranks = self._flat_indexes.take(order).searchsorted(sought)
+        nearest = order.take(ranks, mode="clip")
+        was_seen = self._flat_indexes.take(nearest) == sought
+        return np.where(was_seen, self._seen.counts.take(nearest), 0)
+
+    def working(self, row: int, column: int, relative: bool = False) -> str:
+        """Write the arithmetic behind one entry of `shares`, such as "(3 + 5 × 0.2) / (9 + 5)"."""
+        count = self._seen.counts[self._flat_indexes == row * self._width + column].sum()
+        imaginary = number(self._imaginary[row])
+        total = number(self._totals[row])
+        backoff = number(self._backoffs[self._backoff_ids[row], column])
+        share = f"({count} + {imaginary} × {backoff}) / ({total} + {imaginary})"
+        return f"{share} / {backoff}" if relative else share
