@@ -1,7 +1,10 @@
-"""Untagged text, held as numbers."""
+"""Untagged text, held as one number for each token, so that millions of words fit in memory.
+
+The sentences are laid end to end with a boundary around each, as `token_stream.py` describes.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, pairwise
 from typing import NamedTuple
 
@@ -12,42 +15,71 @@ from hmm_cli.errors import HmmError
 from hmm_cli.model.states import BOUNDARY
 from hmm_cli.text.labels import Labels
 from hmm_cli.text.sentences import BLOCK_WORDS, Sentences
+from hmm_cli.training.token_stream import BOUNDARY_ID
+
+DECODED_AT_ONCE = 4 * BLOCK_WORDS  # tokens: about as many as in a block of the `tag` command
 
 
 class Text(NamedTuple):
-    """One stream of tokens, with a boundary token, number 0, around each sentence."""
+    """A stream of tokens that have no tags."""
 
-    words: Labels
+    words: Labels  # an item for each token, with `BOUNDARY_ID` around each sentence
 
     @classmethod
     def of(cls, blocks: Iterable[Sentences]) -> "Text":
-        """From blocks of sentences."""
-        numbers: dict[str, int] = defaultdict(count(1).__next__, {BOUNDARY: 0})
-        streams = [np.zeros(1, np.intp)]
-        for spellings, picks, bounds in blocks:
-            own = np.fromiter(map(numbers.__getitem__, spellings), np.intp, len(spellings))
-            streams.append(np.insert(own.take(picks), bounds[1:], 0))
-        words = Labels.of(list(numbers))[np.concatenate(streams)].compacted()
-        if len(words.names) < 2:
+        """Join blocks of sentences into one text. It is an error if they hold no words."""
+        numbering = _Numbering()
+        pieces = [np.full(1, BOUNDARY_ID, np.intp)]
+        for block in blocks:
+            word_numbers = numbering.numbers(block.spellings).take(block.spelling_ids)
+            sentence_ends = block.bounds[1:]
+            pieces.append(np.insert(word_numbers, sentence_ends, BOUNDARY_ID))
+        words = Labels.of(numbering.spellings())[np.concatenate(pieces)].compacted()
+        if list(words.names) == [BOUNDARY]:
             raise HmmError("there are no words in the untagged text")
         return cls(words)
 
-    def token_blocks(self, size: int = BLOCK_WORDS) -> Iterator[Ints]:
-        """The stream in stretches, each with a boundary at both ends."""
-        return (self.words.ids[stretch] for stretch in self.stretches(size))
-
     def stretches(self, size: int) -> Iterator[slice]:
-        """Where those lie."""
-        (boundaries,) = (self.words.ids == 0).nonzero()
-        cuts = boundaries[boundaries.searchsorted(np.arange(0, boundaries[-1], size))]
-        return (slice(a, b + 1) for a, b in pairwise(sorted({*cuts.tolist(), int(boundaries[-1])})))
+        """Cut the text into slices of about `size` tokens, each with a boundary at both ends.
+
+        The boundary that ends one slice also starts the next.
+        """
+        (boundaries,) = (self.words.ids == BOUNDARY_ID).nonzero()
+        last = int(boundaries[-1])
+        cuts = boundaries[boundaries.searchsorted(np.arange(0, last, size))]
+        for start, end in pairwise(sorted({*cuts.tolist(), last})):
+            yield slice(start, end + 1)
+
+    def token_blocks(self, size: int = BLOCK_WORDS) -> Iterator[Ints]:
+        """The tokens' ids, in blocks of about `size` that each have a boundary at both ends."""
+        for stretch in self.stretches(size):
+            yield self.words.ids[stretch]
 
     def sentence_blocks(self) -> Iterator[Sentences]:
-        """The same, ready to decode."""
+        """The text as blocks of sentences that are ready to decode."""
         names = objects(self.words.names)
-        for tokens in self.token_blocks(4 * BLOCK_WORDS):
-            distinct, picks = np.unique(tokens[tokens > 0], return_inverse=True)
-            (boundaries,) = (tokens == 0).nonzero()
-            yield Sentences(
-                names[distinct].tolist(), picks, boundaries - np.arange(len(boundaries))
-            )
+        for tokens in self.token_blocks(DECODED_AT_ONCE):
+            distinct, spelling_ids = np.unique(tokens[tokens != BOUNDARY_ID], return_inverse=True)
+            (boundaries,) = (tokens == BOUNDARY_ID).nonzero()
+            words_before = boundaries - np.arange(len(boundaries))
+            yield Sentences(names[distinct].tolist(), spelling_ids, words_before)
+
+
+class _Numbering:
+    """Numbers spellings in the order in which they first appear, after the boundary."""
+
+    def __init__(self) -> None:
+        unused_numbers = count(BOUNDARY_ID + 1)
+        self._numbers = defaultdict(unused_numbers.__next__, {BOUNDARY: BOUNDARY_ID})
+
+    def numbers(self, spellings: Sequence[str]) -> Ints:
+        """Each spelling's number. At first, ["to", "be", "to"] gives [1, 2, 1].
+
+        This runs for every word of the text, so it avoids a Python loop: merely looking up a new
+        spelling gives it the next unused number.
+        """
+        return np.fromiter(map(self._numbers.__getitem__, spellings), np.intp, len(spellings))
+
+    def spellings(self) -> list[str]:
+        """Every spelling so far, in the order of their numbers."""
+        return list(self._numbers)

@@ -1,4 +1,8 @@
-"""From tagged sentences to a model."""
+"""Makes a model from a tagged corpus.
+
+The textbook model is just the corpus's counts. For the default model, the counts are then pruned,
+and the guess at unknown words is fitted to them.
+"""
 
 from collections.abc import Sequence
 
@@ -7,16 +11,22 @@ from hmm_cli.model.counts import Counts, TokenRules, WordCounts
 from hmm_cli.model.lexicalised.model import LexicalisedModel, Parameters, Settings
 from hmm_cli.model.states import States
 from hmm_cli.text.corpus import Corpus
-from hmm_cli.training.counting import Limits, TokenStream, count, count_textbook, prune
+from hmm_cli.training.counting import count, count_textbook
 from hmm_cli.training.fit_spelling import fit_spelling, schedule_for
+from hmm_cli.training.pruning import Limits, prune
+from hmm_cli.training.token_stream import TokenStream
 
+COARSE_STATES = 20  # a tag set is coarse if it has at most this many tags, as `upos` does
 # A coarse tag set does not split a word's odds so finely, and is as accurate with fewer candidates.
-COARSE_STATES, COARSE_SETTINGS = 20, Settings(candidate_ratio=150, max_candidates=6)
+COARSE_SETTINGS = Settings(candidate_ratio=150, max_candidates=6)
 JOINED_SETTINGS = Settings(backoff=12, state_backoff=12)  # joined states' counts are sparser
 
 
 def textbook(corpus: Corpus, rules: TokenRules, add_k: float, end: bool) -> TextbookModel:
-    """Count and divide."""
+    """Train the textbook model on a corpus. It will cut raw text into words by `rules`.
+
+    `add_k` is added to every count, and `end` gives the end of a sentence a probability.
+    """
     counts = count_textbook(TokenStream.of(corpus.sentences))
     return TextbookModel(counts, rules, corpus.tagsets, float(add_k), end)
 
@@ -24,20 +34,32 @@ def textbook(corpus: Corpus, rules: TokenRules, add_k: float, end: bool) -> Text
 def lexicalised(
     corpus: Corpus, rules: TokenRules | None = None, limits: Limits | None = None
 ) -> LexicalisedModel:
-    """The default model."""
+    """Train the default model on a corpus. It will cut raw text into words by `rules`."""
     counts = count(TokenStream.of(corpus.sentences))
-    return LexicalisedModel(
-        fitted(counts, rules or TokenRules(), corpus.tagsets, limits or Limits())
-    )
+    parameters = parameters_from(counts, rules or TokenRules(), corpus.tagsets, limits or Limits())
+    return LexicalisedModel(parameters)
 
 
-def fitted(counts: Counts, rules: TokenRules, tagsets: Sequence[str], limits: Limits) -> Parameters:
-    """Prune counts, and fit the spelling guess to their words."""
-    states = States(counts.states.columns[0].names, tagsets)
+def parameters_from(
+    counts: Counts, rules: TokenRules, tagsets: Sequence[str], limits: Limits
+) -> Parameters:
+    """Make the default model's parameters: prune the counts, and fit the spelling guess to them."""
+    (state_column,) = counts.states.columns
+    states = States(state_column.names, tagsets)
     counts = prune(counts, limits)
     schedule = schedule_for(states)
     schedule = schedule._replace(most_weights=min(schedule.most_weights, limits.spelling_weights))
     spelling, _ = fit_spelling(WordCounts(counts.words, states), states, schedule=schedule)
-    settings = COARSE_SETTINGS if states.boundary <= COARSE_STATES else Settings()
-    settings = JOINED_SETTINGS if len(tagsets) > 1 else settings
-    return Parameters(counts, rules, tagsets, settings, spelling)
+    settings = _settings_for(states.count, len(tagsets))
+    return Parameters(
+        counts=counts, rules=rules, tagsets=tagsets, settings=settings, spelling=spelling
+    )
+
+
+def _settings_for(state_count: int, tagset_count: int) -> Settings:
+    """The smoothing and the limits on candidates that suit this many states and tag sets."""
+    if tagset_count > 1:
+        return JOINED_SETTINGS
+    if state_count <= COARSE_STATES:
+        return COARSE_SETTINGS
+    return Settings()
