@@ -1,5 +1,8 @@
 """Builds the bundled English model: a transformer labels a great deal of text, and hmm counts it.
 
+The *teacher* is that transformer, fine-tuned on the treebank. The *student* is the model that is
+bundled, trained on the treebank and on the teacher's labels together.
+
 Run it with `make model`. The teacher and its labels are cached, so a stopped run goes on.
 """
 
@@ -10,6 +13,7 @@ from collections import Counter
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import sources
 from wordnet_lemmas import WordNet, with_wordnet
@@ -23,21 +27,26 @@ from hmm_cli.text.corpus import Corpus, TaggedSentence
 from hmm_cli.text.forms import EMOJI
 from hmm_cli.tokenise.learn import starters
 from hmm_cli.training import fit_sentence, supervised
-from hmm_cli.training.counting import Limits
+from hmm_cli.training.pruning import Limits
+
+if TYPE_CHECKING:
+    from teacher import Teacher
 
 # Chosen on en_ewt's dev set, to fit 12 MB and start quickly.
 LIMITS = Limits(context_cells=1_200_000, pairs=80_000, words=70_000, spelling_weights=80_000)
 TREEBANK_WEIGHT = 3  # people's labels count for more than the teacher's
 # The teacher agrees with itself more than people do, so its counts alone are overconfident.
 SETTINGS = Settings(state_backoff=8, max_candidates=8, confidence_power=0.7)
-STRETCHES = 5
-MOST_SENTENCES, LONGEST_SENTENCE = 225_000, 80  # about four million words
-LABELLED_AT_ONCE = 5000
+STRETCHES = 5  # of each source, so that every fold of `fit_sentence` has some of the treebank
+MOST_SENTENCES = 225_000  # about four million words
+LONGEST_SENTENCE = 80  # words: the teacher is not given longer ones
+LABELLED_AT_ONCE = 5000  # sentences: the most work that a stopped run loses
 
 Words = tuple[str, ...]
 
 
 def main() -> None:
+    """Build the model from the folders named on the command line, and replace the bundled one."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("treebanks", type=Path, help="the folder of en_ewt's three files")
     parser.add_argument("nltk_data", type=Path)
@@ -45,10 +54,13 @@ def main() -> None:
     parser.add_argument("held_out", type=Path, nargs="*", help="more tagged files to keep out")
     given = parser.parse_args()
     given.cache.mkdir(parents=True, exist_ok=True)
-    training, *tests = (given.treebanks / f"en_ewt-ud-{s}.conllu" for s in ("train", "dev", "test"))
-    treebank = read_corpus(training, tag_column="upos,xpos")
-    held_out = [s.words for path in [*tests, *given.held_out] for s in read_corpus(path).sentences]
+    treebank = read_corpus(given.treebanks / "en_ewt-ud-train.conllu", tag_column="upos,xpos")
+    test_files = [given.treebanks / f"en_ewt-ud-{split}.conllu" for split in ("dev", "test")]
+    held_out = []
+    for path in [*test_files, *given.held_out]:
+        held_out += [sentence.words for sentence in read_corpus(path).sentences]
 
+    # A model of the treebank alone is needed only to cut text into words as the treebank does.
     seed = train(treebank).model
     seed.rules = with_abbreviations(seed.rules)
     print("Cutting the text into sentences", flush=True)
@@ -59,72 +71,123 @@ def main() -> None:
 
 
 def with_abbreviations(rules: TokenRules) -> TokenRules:
-    listed: dict[str, dict[str, bool]] = {"always": {}, "before-number": {}, "#": {}}
+    """Add the abbreviations in `abbreviations.txt` to the rules that were learnt from a corpus."""
+    listed: dict[str, dict[str, bool]] = {"always": {}, "before-number": {}}
     for line in Path(__file__).with_name("abbreviations.txt").read_text("utf-8").splitlines():
-        when, *words = line.split()
-        listed[when] |= dict.fromkeys(words, True)
-    whole = {w: kept for w, kept in rules.whole.items() if w not in listed["before-number"]}
-    return rules._replace(whole=whole | listed["always"], before_number=listed["before-number"])
+        if not line.startswith("#"):
+            when, *words = line.split()
+            listed[when] |= dict.fromkeys(words, True)
+    before_number = listed["before-number"]
+    whole = {word: is_whole for word, is_whole in rules.whole.items() if word not in before_number}
+    return rules._replace(whole=whole | listed["always"], before_number=before_number)
 
 
 def gather(seed: Tagger, corpora: Path, held_out: list[Words]) -> list[Words]:
-    """Each sentence once, unless it has the same letters as one that is held out."""
+    """The sentences for the teacher to label, cut by `seed` from the folder of NLTK's `corpora`.
 
-    def letters(words: Words) -> str:
-        return re.sub(r"[\W_]", "", "".join(words).lower())
-
-    banned = set(map(letters, held_out))
-    sentences = dict.fromkeys(map(tuple, seed.tokenise("\n".join(sources.passages(corpora)))))
-    kept = [s for s in sentences if len(s) <= LONGEST_SENTENCE and letters(s) not in banned]
+    Each comes once, and none has the same letters as a sentence that is `held_out`.
+    """
+    banned = set(map(letters_of, held_out))
+    text = "\n".join(sources.passages(corpora))
+    distinct = dict.fromkeys(map(tuple, seed.tokenise(text)))
+    kept = [
+        words
+        for words in distinct
+        if len(words) <= LONGEST_SENTENCE and letters_of(words) not in banned
+    ]
     return kept[:MOST_SENTENCES]
 
 
-def label(text: list[Words], treebank: Corpus, cache: Path) -> list[TaggedSentence]:
-    """The teacher's states for each sentence."""
-    path, saved = cache / "labels.tsv", cache / "teacher.pt"
-    path.touch()
-    rows = (line.split("\t") for line in path.read_text("utf-8").split("\n")[:-1])
-    labels = {tuple(words.split(" ")): states.split(" ") for words, states in rows}
-    if missing := [sentence for sentence in text if sentence not in labels]:
-        import torch
-        from teacher import Teacher
+def letters_of(words: Words) -> str:
+    """A sentence's letters and digits in lower case, which are the same however it was cut."""
+    return re.sub(r"[\W_]", "", "".join(words).lower())
 
-        if not saved.exists():
-            torch.manual_seed(0)
-            teacher = Teacher(sorted(treebank.tag_counts()))
-            teacher.learn(*zip(*(sentence[:2] for sentence in treebank.sentences), strict=True))
-            teacher.save(saved)
-        teacher = Teacher.load(saved)
+
+def label(text: list[Words], treebank: Corpus, cache: Path) -> list[TaggedSentence]:
+    """Give sentences the teacher's states, asking it only about those that the `cache` lacks.
+
+    A sentence that is too long for the teacher is left out.
+    """
+    path = cache / "labels.tsv"
+    labels = read_labels(path)
+    missing = [words for words in text if words not in labels]
+    if missing:
+        teacher = trained_teacher(treebank, cache / "teacher.pt")
         for start in range(0, len(missing), LABELLED_AT_ONCE):
             print(f"Labelling sentence {start:,} of {len(missing):,}", flush=True)
-            new = dict(teacher.label(missing[start : start + LABELLED_AT_ONCE]))
-            with path.open("a", encoding="utf-8") as out:
-                out.write("".join(f"{' '.join(w)}\t{' '.join(s)}\n" for w, s in new.items()))
-            labels |= new
-    return [TaggedSentence(s, list(map(mended, s, labels[s]))) for s in text if s in labels]
+            new_labels = dict(teacher.label(missing[start : start + LABELLED_AT_ONCE]))
+            append_labels(path, new_labels)
+            labels |= new_labels
+    return [
+        TaggedSentence(words, list(map(mended, words, labels[words])))
+        for words in text
+        if words in labels
+    ]
+
+
+def read_labels(path: Path) -> dict[Words, list[str]]:
+    """Each sentence's states, from a file that `append_labels` wrote. A missing file is made."""
+    path.touch()
+    *lines, _unfinished = path.read_text("utf-8").split("\n")
+    labels = {}
+    for line in lines:
+        words, states = line.split("\t")
+        labels[tuple(words.split(" "))] = states.split(" ")
+    return labels
+
+
+def append_labels(path: Path, labels: dict[Words, list[str]]) -> None:
+    """Add a line to a file for each sentence: its words, a tab, and its states."""
+    lines = [f"{' '.join(words)}\t{' '.join(states)}\n" for words, states in labels.items()]
+    with path.open("a", encoding="utf-8") as out:
+        out.write("".join(lines))
+
+
+def trained_teacher(treebank: Corpus, path: Path) -> "Teacher":
+    """Load the teacher from a file, after fine-tuning it on the treebank if there is none yet."""
+    # These are slow to import, and are not needed once every label is cached.
+    import torch
+    from teacher import Teacher
+
+    if not path.exists():
+        torch.manual_seed(0)
+        teacher = Teacher(sorted(treebank.tag_counts()))
+        teacher.learn(
+            [sentence.words for sentence in treebank.sentences],
+            [sentence.tags for sentence in treebank.sentences],
+        )
+        teacher.save(path)
+    return Teacher.load(path)
 
 
 def mended(word: str, state: str) -> str:
-    """The treebank has too few signs such as © to teach that they are symbols."""
-    return (
-        "SYM|SYM" if unicodedata.category(word[0]) == "So" and state.startswith("PUNCT") else state
-    )
+    """The teacher's state for a word, unless it has taken a sign such as © for punctuation.
+
+    The treebank has too few such signs to teach that they are symbols.
+    """
+    if unicodedata.category(word[0]) == "So" and state.startswith("PUNCT"):
+        return "SYM|SYM"
+    return state
 
 
 def mixed(treebank: Corpus, labelled: list[TaggedSentence]) -> Corpus:
-    """Stretches of each in turn, so that every fold has some of the treebank."""
+    """One corpus that takes stretches of the treebank, repeated, and of the labels in turn."""
     sentences = []
-    for i in range(STRETCHES):
-        for source, weight in ((treebank.sentences, TREEBANK_WEIGHT), (labelled, 1)):
-            start, end = (len(source) * n // STRETCHES for n in (i, i + 1))
-            sentences += source[start:end] * weight
+    for stretch in range(STRETCHES):
+        for source, copies in ((treebank.sentences, TREEBANK_WEIGHT), (labelled, 1)):
+            start = len(source) * stretch // STRETCHES
+            end = len(source) * (stretch + 1) // STRETCHES
+            sentences += source[start:end] * copies
     return Corpus(sentences, treebank.tagsets)
 
 
 def student(
     treebank: Corpus, labelled: list[TaggedSentence], rules: TokenRules, wordnet: WordNet
 ) -> LexicalisedModel:
-    """What `hmm train --thorough` does, within tighter limits."""
+    """Train on the treebank and the teacher's labels, and add WordNet's lemmas.
+
+    This is what `hmm train --thorough` does, but within tighter limits.
+    """
     corpus = mixed(treebank, labelled)
     words = Counter(chain.from_iterable(sentence.words for sentence in corpus.sentences))
     print(f"Counting {words.total():,} words", flush=True)
@@ -132,7 +195,7 @@ def student(
     model = supervised.lexicalised(corpus, rules, LIMITS)
     lemmas = with_wordnet(model.counts.lemmas, model.counts.words, model.states, wordnet)
     # The text is older than emoji, which are used as its smileys are.
-    emoji = Tally.from_nested({EMOJI: model.entry(":)")}, 2)
+    emoji = Tally.from_nested({EMOJI: model.entry(":)")}, width=2)
     counts = replace(model.counts, words=model.counts.words + emoji, lemmas=lemmas)
     model = LexicalisedModel(model.parameters._replace(counts=counts, settings=SETTINGS))
     return fit_sentence.thorough(corpus, model, LIMITS, print)

@@ -1,4 +1,9 @@
-"""A transformer fine-tuned on the treebank, to label far more text than people have."""
+"""A transformer fine-tuned on the treebank, to label far more text than people have.
+
+The transformer cuts each word into one or more *pieces*, and gives a vector for each piece. One
+linear layer, the *head*, turns the vectors of a word's first and last piece into a score for each
+state.
+"""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -8,59 +13,79 @@ import torch
 from transformers import AutoModel, AutoTokenizer
 
 ENCODER = "FacebookAI/roberta-base"
-EPOCHS, RATE, HEAD_RATE = 2, 6e-5, 2e-3
-TRAINING_PIECES, LABELLING_PIECES = 512, 2048  # in a batch
+EPOCHS = 2  # passes over the treebank
+RATE = 6e-5  # the learning rate of the encoder, which is trained already
+HEAD_RATE = 2e-3  # and of the head, which starts from nothing
+WARM_UP_STEPS = 40  # over which the rates rise to those values
+TRAINING_PIECES = 512  # the most in a batch, padding included
+LABELLING_PIECES = 2048  # and in a batch that needs no gradients
+STEPS_PER_REPORT = 50  # how often the loss is printed
 
 Words = Sequence[str]
 
 
 class Teacher(torch.nn.Module):
-    """Predicts a word's state from its first and last piece."""
+    """Predicts the state of each word of a sentence."""
 
     def __init__(self, states: Sequence[str]) -> None:
+        """Start from the pretrained encoder, with an untrained head for these states."""
         super().__init__()
         self.states = list(states)
-        self.pieces = AutoTokenizer.from_pretrained(ENCODER, add_prefix_space=True)
-        no_dropout = {"hidden_dropout_prob": 0.0, "attention_probs_dropout_prob": 0.0}
-        self.encoder = AutoModel.from_pretrained(ENCODER, add_pooling_layer=False, **no_dropout)
+        self.tokeniser = AutoTokenizer.from_pretrained(ENCODER, add_prefix_space=True)
+        self.encoder = AutoModel.from_pretrained(
+            ENCODER,
+            add_pooling_layer=False,
+            hidden_dropout_prob=0.0,
+            attention_probs_dropout_prob=0.0,
+        )
         self.encoder.embeddings.requires_grad_(False)
         self.head = torch.nn.Linear(2 * self.encoder.config.hidden_size, len(states))
 
     @classmethod
     def load(cls, path: Path) -> "Teacher":
+        """Read a teacher from a file that `save` wrote."""
         states, weights = torch.load(path)
         teacher = cls(states)
         teacher.load_state_dict(weights)
         return teacher
 
     def save(self, path: Path) -> None:
+        """Write the states and the weights to a file."""
         torch.save((self.states, self.state_dict()), path)
 
     def forward(self, sentences: Sequence[Words]) -> torch.Tensor:
-        """Scores, as a (words of all the sentences, states) array."""
-        batch = self.pieces(
+        """Score every state for all the words of some sentences, as a (words, states) array."""
+        batch = self.tokeniser(
             list(map(list, sentences)), is_split_into_words=True, padding=True, return_tensors="pt"
         )
-        hidden = self.encoder(**batch).last_hidden_state
-        rows, firsts, lasts = [], [], []
-        for row, words in enumerate(sentences):
-            for word in range(len(words)):
-                start, end = batch.word_to_tokens(row, word)
-                rows.append(row)
-                firsts.append(start)
-                lasts.append(end - 1)
-        return self.head(torch.cat((hidden[rows, firsts], hidden[rows, lasts]), dim=1))
+        vectors = self.encoder(**batch).last_hidden_state  # (sentences, pieces, hidden size)
+        owners = []
+        first_pieces = []
+        last_pieces = []
+        for sentence, words in enumerate(sentences):
+            for position in range(len(words)):
+                start, end = batch.word_to_tokens(sentence, position)
+                owners.append(sentence)
+                first_pieces.append(start)
+                last_pieces.append(end - 1)
+        ends = (vectors[owners, first_pieces], vectors[owners, last_pieces])
+        return self.head(torch.cat(ends, dim=1))
 
     def learn(self, sentences: Sequence[Words], states: Sequence[Words]) -> None:
-        """AdamW, with a short warm-up and then linear decay."""
+        """Fine-tune on sentences and each one's states, by AdamW, printing the loss as it goes."""
         batches = list(self._batches(sentences, TRAINING_PIECES)) * EPOCHS
         random.Random(0).shuffle(batches)
-        groups = [{"params": self.encoder.encoder.parameters()}]
-        groups.append({"params": self.head.parameters(), "lr": HEAD_RATE})
+        groups = [
+            {"params": self.encoder.encoder.parameters()},
+            {"params": self.head.parameters(), "lr": HEAD_RATE},
+        ]
         optimiser = torch.optim.AdamW(groups, lr=RATE, fused=True)
-        schedule = torch.optim.lr_scheduler.LambdaLR(
-            optimiser, lambda step: min((step + 1) / 40, 1 - step / len(batches))
-        )
+
+        def share_of_rate(step: int) -> float:
+            """How much of the learning rate a step has: it rises quickly, then falls towards 0."""
+            return min((step + 1) / WARM_UP_STEPS, 1 - step / len(batches))
+
+        schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, share_of_rate)
         for step, batch in enumerate(batches):
             gold = torch.tensor([self.states.index(state) for i in batch for state in states[i]])
             with torch.autocast("cpu", torch.bfloat16):
@@ -70,28 +95,34 @@ class Teacher(torch.nn.Module):
             optimiser.step()
             optimiser.zero_grad()
             schedule.step()
-            if step % 50 == 0:
+            if step % STEPS_PER_REPORT == 0:
                 print(f"Step {step} of {len(batches)}: loss {loss.item():.3f}", flush=True)
 
     @torch.inference_mode()
-    def label(self, sentences: Sequence[Words]) -> Iterator[tuple[Words, Words]]:
-        """Each sentence with its states, shortest first."""
+    def label(self, sentences: Sequence[Words]) -> Iterator[tuple[Words, list[str]]]:
+        """Give each sentence with its states, shortest first. Any that is too long is left out."""
         self.eval().to(torch.bfloat16)
         for batch in self._batches(sentences, LABELLING_PIECES):
-            chosen = iter(self([sentences[i] for i in batch]).argmax(dim=1).tolist())
-            for i in batch:
-                yield sentences[i], [self.states[next(chosen)] for _ in sentences[i]]
+            batch_sentences = [sentences[i] for i in batch]
+            best_states = iter(self(batch_sentences).argmax(dim=1).tolist())
+            for words in batch_sentences:
+                yield words, [self.states[next(best_states)] for _ in words]
 
-    def _batches(self, sentences: Sequence[Words], pieces: int) -> Iterator[list[int]]:
-        """Sentences of like length go together, so that little of a batch is padding."""
-        encoded = self.pieces(list(map(list, sentences)), is_split_into_words=True)
+    def _batches(self, sentences: Sequence[Words], most_pieces: int) -> Iterator[list[int]]:
+        """Group the numbers of some sentences into batches of at most `most_pieces` pieces.
+
+        Sentences of like length go together, so that little of a batch is padding. One that has
+        more pieces than the encoder can take is left out.
+        """
+        encoded = self.tokeniser(list(map(list, sentences)), is_split_into_words=True)
         sizes = list(map(len, encoded["input_ids"]))
         batch: list[int] = []
-        for i in sorted(range(len(sizes)), key=sizes.__getitem__):
-            if batch and (len(batch) + 1) * sizes[i] > pieces:
+        for sentence in sorted(range(len(sizes)), key=lambda i: sizes[i]):
+            padded_size = (len(batch) + 1) * sizes[sentence]
+            if batch and padded_size > most_pieces:
                 yield batch
                 batch = []
-            if sizes[i] <= self.pieces.model_max_length:
-                batch.append(i)
+            if sizes[sentence] <= self.tokeniser.model_max_length:
+                batch.append(sentence)
         if batch:
             yield batch
