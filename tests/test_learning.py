@@ -1,4 +1,4 @@
-"""Untagged text, corrections, Baum-Welch, sentence clues, `check` and `--least-sure`."""
+"""AdaGrad, sentence clues, untagged text, corrections, Baum-Welch, `check` and `--least-sure`."""
 
 import json
 import math
@@ -14,11 +14,14 @@ from hmmlearn.hmm import CategoricalHMM
 
 from hmm_cli import HmmError, Tagger, check, train
 from hmm_cli.formats import blocks
+from hmm_cli.training import untagged
+from hmm_cli.training.adagrad import NO_CLUE, AdaGrad
 from tests.conftest import (
     CORPORA,
     DOGS,
     SAMPLE,
     conllu,
+    counts,
     failure,
     hmm,
     objects,
@@ -29,18 +32,70 @@ from tests.conftest import (
 )
 from tests.test_decoder import every_path, random_model
 
-ICE_CREAM, DIARY = CORPORA / "ice-cream.json", CORPORA / "ice-cream-diary.txt"
+ICE_CREAM = CORPORA / "ice-cream.json"
+DIARY = CORPORA / "ice-cream-diary.txt"
 
 
 def tags(tagger, text):
+    """The tags of some words that are parted by spaces, as in "DET NOUN"."""
     return " ".join(tag for _, tag in tagger.tag(text.split()))
+
+
+@pytest.mark.parametrize("has_blank_row", [False, True])
+@pytest.mark.parametrize("outcomes", [(), (4,)])
+def test_adagrad_follows_its_formula(outcomes, has_blank_row):
+    chance = np.random.RandomState(0)
+    shape = (6, *outcomes)
+    table = AdaGrad(shape if outcomes else 6, rate=0.3, caution=0.5, has_blank_row=has_blank_row)
+    weights = np.zeros(shape)
+    squares = np.full(shape, 0.5)
+    for example_count in (5, 0, 2):
+        rows = chance.randint(6, size=(example_count, 3))
+        errors = chance.normal(size=(example_count, *outcomes))
+        gradient = np.zeros(shape)
+        for example_rows, error in zip(rows, errors, strict=True):
+            for row in example_rows:
+                if row != NO_CLUE or not has_blank_row:
+                    gradient[row] += error
+        squares += gradient**2
+        weights -= 0.3 * gradient / np.sqrt(squares)
+
+        table.step(rows, errors)
+        assert table.weights == pytest.approx(weights)
+        assert table.scores(rows) == pytest.approx(weights[rows].sum(axis=1))
+    assert table.weights[NO_CLUE].any() != has_blank_row
+
+
+def test_adagrad_treats_an_amount_of_a_clue_as_that_many_copies():
+    sparse = AdaGrad((3, 2), rate=0.3, caution=0.5)
+    dense = AdaGrad((3, 2), rate=0.3, caution=0.5)
+    rows = np.array([[0, 1], [2, 2]])
+    amounts = np.array([[1.0, 1, 0], [0, 0, 2]])
+    errors = np.array([[0.5, -0.5], [-0.25, 0.25]])
+    sparse.step(rows, errors)
+    dense.dense_step(amounts, errors)
+    assert dense.dense_scores(amounts) == pytest.approx(sparse.scores(rows))
+
+
+@pytest.mark.parametrize("core", [["A", "B"], ["D"]])
+def test_the_core_is_the_states_of_which_every_sentence_has_one(core):
+    chance = random.Random(0)
+    others = [tag for tag in "ABCDEF" if tag not in core]
+    corpus = []
+    for _ in range(300):
+        # The other states are commoner, but a sentence may lack any of them.
+        states = [chance.choice(core), *chance.choices(others, k=chance.randint(0, 9))]
+        chance.shuffle(states)
+        corpus.append([(state.lower(), state) for state in states])
+    assert train(corpus, thorough=True).model.parameters.sentence.core == core
 
 
 def test_sentence_clues_see_what_a_first_order_model_cannot():
     corpus = [
         [(f"w{i}", "W"), (a, "A"), ("it", "I"), ("x", a.upper())] for i in range(60) for a in "pq"
     ]
-    plain, thorough = train(corpus), train(corpus, thorough=True)
+    plain = train(corpus)
+    thorough = train(corpus, thorough=True)
     assert tags(plain, "w p it x") == tags(plain, "w q it x")
     assert [tags(thorough, f"w {a} it x")[-1] for a in "pq"] == ["P", "Q"]
     shown = str(thorough.explain("w p it x", steps=True))
@@ -48,39 +103,61 @@ def test_sentence_clues_see_what_a_first_order_model_cannot():
     assert "Sentence clue ('p' at -2)" in shown
 
 
+class Nonsense:
+    """A language whose spelling says nothing: nouns follow `the`, verbs `to`, and both `and`.
+
+    The corpus has half of its words. The text has them all, but never after `and`.
+    """
+
+    def __init__(self):
+        chance = random.Random(0)
+        words = ["".join(chance.choices("bdfgklmnprst", k=6)) for _ in range(80)]
+        nouns, verbs = words[:40], words[40:]
+        known = [(noun, "N") for noun in nouns[:20]] + [(verb, "V") for verb in verbs[:20]]
+        self.new = [(noun, "N") for noun in nouns[20:]] + [(verb, "V") for verb in verbs[20:]]
+        markers = {"N": ("the", "D"), "V": ("to", "T")}
+        self.corpus = [[markers[tag], (word, tag)] for word, tag in known]
+        self.corpus += [[("and", "C"), (word, tag)] for word, tag in known]
+        lines = [f"the {noun}\nto {verb}\n" for noun, verb in zip(nouns, verbs, strict=True)]
+        self.text = "".join(lines) * 3
+
+    def right(self, tagger):
+        """How many of the 40 new words a tagger gets right after `and`, which gives no hint."""
+        return sum(tags(tagger, f"and {word}") == f"C {tag}" for word, tag in self.new)
+
+
 def test_untagged_text_teaches_new_words_by_their_neighbours():
-    chance = random.Random(0)
+    language = Nonsense()
+    path = write("text", language.text)
+    sentences = map(str.split, language.text.splitlines())
+    assert language.right(train(language.corpus)) < 30
+    assert language.right(train(language.corpus, untagged=sentences)) == 40
+    assert language.right(train(language.corpus, untagged=path)) == 40
+    assert language.right(train(base=train(language.corpus), untagged=[path])) == 40
 
-    def new():
-        return "".join(chance.choices("bdfgklmnprst", k=6))
 
-    nouns, verbs = ([new() for _ in range(40)] for _ in "nv")
-    corpus = [[("the", "D"), (n, "N")] for n in nouns[:20]] + [
-        [("to", "T"), (v, "V")] for v in verbs[:20]
-    ]
-    corpus += [
-        [("and", "C"), (word, tag)]
-        for words, tag in ((nouns, "N"), (verbs, "V"))
-        for word in words[:20]
-    ]
-    text = write(
-        "text", "".join(f"the {n}\nto {v}\n" for n, v in zip(nouns, verbs, strict=True)) * 3
-    )
+def test_a_large_corpus_takes_only_damped_counts_of_new_words_from_untagged_text(monkeypatch):
+    monkeypatch.setattr(untagged, "LARGE_CORPUS", 100)
+    language = Nonsense()
+    before = train(language.corpus)
+    after = train(language.corpus, untagged=write("text", language.text))
+    assert language.right(after) == 40
+    words = counts(after, "words")
+    for word, tag in language.new:
+        assert words[word] == {tag: 2}  # the text has it 3 times, and log2(3) rounds to 2
+    assert words["the"] == counts(before, "words")["the"]
+    assert counts(after, "transitions") == counts(before, "transitions")
 
-    def right(tagger):
-        return sum(
-            tags(tagger, f"and {w}")[-1] == t
-            for words, t in ((nouns, "N"), (verbs, "V"))
-            for w in words[20:]
-        )
 
-    assert right(train(corpus)) < 30
-    assert right(train(corpus, untagged=map(str.split, Path(text).read_text().splitlines()))) == 40
-    assert (
-        right(train(corpus, untagged=text))
-        == right(train(base=train(corpus), untagged=[text]))
-        == 40
-    )
+def test_real_tags_count_twice_and_those_guessed_for_untagged_text_once():
+    corpus = [[("the", "D"), ("dog", "N")]] * 5 + [[("the", "D"), ("cat", "N")]] * 4
+    tagger = train(corpus, untagged=[["the", "dog"]] * 3)
+    assert counts(tagger, "words") == {
+        "the": {"D": 2 * 9 + 3},
+        "dog": {"N": 2 * 5 + 3},
+        "cat": {"N": 2 * 4},
+    }
+    assert counts(tagger, "transitions")["D"] == {"N": 2 * 9 + 3}
 
 
 def test_untagged_text_has_its_spaced_words_joined_if_the_language_has_them():
@@ -133,53 +210,73 @@ def test_adding_to_a_textbook_model_is_counting_both():
     )
 
 
+def enumerated(model, text):
+    """A text's log-likelihood and expected counts, found by listing every path of a JSON model.
+
+    The counts are keyed by ("to", state, next state) and ("emits", state, word).
+    """
+    expected = Counter()
+    log_likelihood = 0
+    for words in text:
+        paths = every_path(model, words)
+        total = sum(paths.values())
+        log_likelihood += math.log(total)
+        for path, probability in paths.items():
+            states = ["start", *path]
+            if "end" in model:
+                states.append("end")
+            for state, next_state in pairwise(states):
+                expected["to", state, next_state] += probability / total
+            for state, word in zip(path, words, strict=True):
+                expected["emits", state, word] += probability / total
+    return log_likelihood, expected
+
+
+def table_entry(model, kind, state, outcome):
+    """The probability that a JSON model gives to one of the keys of `enumerated`'s counts."""
+    if kind == "emits":
+        return model["emissions"][state].get(outcome, 0)
+    if outcome == "end":
+        return model["end"].get(state, 0)
+    if state == "start":
+        return model["start"].get(outcome, 0)
+    return model["transitions"][state].get(outcome, 0)
+
+
 def test_one_iteration_of_baum_welch_matches_enumeration():
-    chance, tried = random.Random(3), 0
+    chance = random.Random(3)
+    tried = 0
     for _ in range(60):
         model = random_model(chance)
-        drawn = (chance.choices("xyz", k=chance.randint(1, 4)) for _ in range(4))
-        if not (text := [words for words in drawn if any(every_path(model, words).values())]):
+        drawn = [chance.choices("xyz", k=chance.randint(1, 4)) for _ in range(4)]
+        text = [words for words in drawn if any(every_path(model, words).values())]
+        if not text:
             continue
         tried += 1
-        expected, log_likelihood = Counter(), 0
-        for words in text:
-            paths = every_path(model, words)
-            log_likelihood += math.log(total := sum(paths.values()))
-            for path, p in paths.items():
-                for a, b in pairwise(["start", *path, *["end"] * ("end" in model)]):
-                    expected["to", a, b] += p / total
-                for state, word in zip(path, words, strict=True):
-                    expected["emits", state, word] += p / total
-        lines, path = [], write("text", "\n".join(map(" ".join, text)))
+        log_likelihood, expected = enumerated(model, text)
+        lines = []
+        path = write("text", "\n".join(map(" ".join, text)))
         new = saved(
             train(base=Tagger.load(model), untagged=path, iterations=1, report=lines.append)
         )
-        assert f"log-likelihood {log_likelihood:.4f}".replace("-0.0000", "0.0000") in " ".join(
-            lines
-        ).replace("-0.0000", "0.0000")
-        for (kind, a, b), count in expected.items():
-            if total := sum(n for key, n in expected.items() if key[:2] == (kind, a)):
-                row = (
-                    new["emissions"][a]
-                    if kind == "emits"
-                    else new["start"]
-                    if a == "start"
-                    else new["transitions"][a]
-                )
-                found = new["end"].get(a, 0) if b == "end" else row.get(b, 0)
-                assert found == pytest.approx(count / total, abs=1e-12)
-                assert (found == 0) == (count == 0)
+        (reported,) = re.findall(r"log-likelihood (\S+)", " ".join(lines))
+        assert float(reported) == float(f"{log_likelihood:.4f}")
+        for (kind, state, outcome), count in expected.items():
+            total = sum(n for key, n in expected.items() if key[:2] == (kind, state))
+            if total:
+                probability = table_entry(new, kind, state, outcome)
+                assert probability == pytest.approx(count / total, abs=1e-12)
+                assert (probability == 0) == (count == 0)
     assert tried > 40
 
 
 def test_baum_welch_matches_hmmlearn():
     stderr = hmm("train", "--base", ICE_CREAM, "--untagged", DIARY, "--iterations", 8).stderr
-    ours, start = (
-        json.loads(Path("hmm-model.json").read_bytes()),
-        json.loads(ICE_CREAM.read_bytes()),
-    )
+    ours = json.loads(Path("hmm-model.json").read_bytes())
+    start = json.loads(ICE_CREAM.read_bytes())
 
     def arrays(model):
+        """A model's start, transition and emission probabilities, as hmmlearn holds them."""
         states = list(start["start"])
         return (
             np.array([model["start"][s] for s in states]),
@@ -204,7 +301,8 @@ def test_baum_welch_converges_or_says_why_it_cannot_learn():
     stderr = hmm("train", "--base", ICE_CREAM, "--untagged", DIARY).stderr
     assert "converged" in stderr
     assert "symmetric" not in stderr
-    half, third = dict.fromkeys("AB", "1/2"), dict.fromkeys("123", "1/3")
+    half = dict.fromkeys("AB", "1/2")
+    third = dict.fromkeys("123", "1/3")
     flat = {
         "start": half,
         "transitions": dict.fromkeys("AB", half),
@@ -242,7 +340,8 @@ def test_options_that_do_not_fit_are_bad_usage(options):
 def test_check_puts_slips_first_and_finds_a_wrong_tag():
     lines = SAMPLE.read_text("utf-8").split("\n")
     wrong, slip = [i for i, line in enumerate(lines) if line == "the\tDET"][5:7]
-    lines[wrong], lines[slip] = "the\tVERB", "the\tDTE"
+    lines[wrong] = "the\tVERB"
+    lines[slip] = "the\tDTE"
     path = write("c", "\n".join(lines))
     first, *others = json.loads(output("check", path, "--json", "--limit", 3))
     assert first == {
@@ -253,7 +352,7 @@ def test_check_puts_slips_first_and_finds_a_wrong_tag():
         "suggestion": "DET",
         "probability": 1,
     }
-    assert (wrong + 1, "DET") in [(each["line"], each["suggestion"]) for each in others]
+    assert (wrong + 1, "DET") in [(other["line"], other["suggestion"]) for other in others]
     assert re.search(rf"c:{wrong + 1} .*\[the\].* VERB +DET", output("check", path))
     assert check([[("a", "A"), ("b", "B")]] * 9) == []
     with pytest.raises(HmmError, match="two"):
@@ -268,8 +367,8 @@ def test_least_sure_prints_doubtful_sentences_once_in_a_form_that_train_reads(mo
         "Mox vell trin kass dorp yub.",
     ]
     text = write("text", "\n".join(["The dog is in the house."] * 9 + doubtful * 2))
-    found = objects("tag", text, "--least-sure", 2, "--to", "jsonl")
-    assert sorted(each["words"][0] for each in found) == ["Mox", "Zib"]
+    sentences = objects("tag", text, "--least-sure", 2, "--to", "jsonl")
+    assert sorted(sentence["words"][0] for sentence in sentences) == ["Mox", "Zib"]
     chosen = output("tag", text, "--least-sure", 3)
     assert list(map(len, pairs(write("chosen", chosen)))) == [7, 7, 7]
     monkeypatch.setattr(blocks, "BLOCK_BYTES", 30)
@@ -293,6 +392,7 @@ def test_least_sure_gives_sentences_as_a_whole_run_does(source, to):
     }[source]
 
     def pieces(*options):
+        """The sentences or rows that `tag` writes, sorted, and without the files' headers."""
         text = output("tag", *inputs, "--to", to, *options)
         assert text.count("global.columns") == (source == "plus" and to == "conllu")
         text = re.sub(r"# (newdoc|global).*\n", "", text)
