@@ -1,4 +1,9 @@
-"""Reads a file or a pipe as blocks of whole lines, each as soon as it has arrived."""
+"""Reads a file or a pipe as blocks of whole lines, each as soon as it has arrived.
+
+A block knows where it lies in its file, for messages, and what reading took off it (a byte-order
+mark, or the lone CRs that end lines on old Macs), so that a table can be given back as it came.
+`peek` samples the first lines without using them up, and `regroup` moves the cuts to sentence ends.
+"""
 
 import codecs
 import io
@@ -9,9 +14,10 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from hmm_cli.errors import HmmError, UsageError
+from hmm_cli.formats.encoding_advice import LONGEST_MARK, encoding_advice
 
 STDIN = "-"
 BOM = "\ufeff"
@@ -19,8 +25,13 @@ BLOCK_BYTES = 1 << 19  # about 100,000 words: the more, the more repeats there a
 MAX_CHARACTERS = 10_000_000  # in a line, a paragraph or a sentence
 SAMPLE_LINES = 1000  # from which a file's layout is chosen
 SAMPLE_CHARACTERS = 1_000_000  # or fewer lines, if they are long: more would only slow the choice
+# A sentence longer than this is searched for its end again only when it has grown by this factor.
+# Searching after every small read from a pipe would take time in the square of its length.
+_LONG_SENTENCE = 1 << 16  # characters
+_GROWTH = 1.5
 
-_BARE_RETURNS = re.compile(r"(?<!\r)\r++(?!\n)")
+_BARE_RETURNS = re.compile(r"(?<!\r)\r++(?!\n)")  # CRs that are no part of a CRLF or a CRCRLF
+_THROUGH_BLANK_LINE = re.compile(r"(?s)(?:.*\n)?[ \t\r]*+\n")
 
 
 class Block(NamedTuple):
@@ -40,14 +51,14 @@ class Block(NamedTuple):
         return HmmError(f"{self.source}, line {self.line + index}: {problem}")
 
     def after(self, text: str) -> "Block":
-        """The block that follows this one."""
+        """A block of the text that comes straight after this block in its file."""
         line = self.line + self.text.count("\n")
         returns = self.returns[bisect_left(self.returns, line) :]
         offset = self.offset + len(self.text)
         return self._replace(text=text, line=line, offset=offset, returns=returns)
 
     def last_line(self) -> int:
-        """The number of its last line."""
+        """The number, in the file, of this block's last line."""
         return self.line + self.text.count("\n", 0, -1)
 
     def joined_to(self, later: "Block") -> "Block":
@@ -59,12 +70,18 @@ class Block(NamedTuple):
         return self.text.removesuffix("\n").split("\n")
 
     def rewritten(self, records: Iterable[str]) -> str:
-        """As many new lines as this block has, with the marks that reading took off put back."""
+        """The text of new records that replace this block's lines, with as many lines in all.
+
+        The file's byte-order mark and lone CRs, which reading took off, are put back.
+        """
         text = "\n".join([*records, ""])
         if self.returns:
-            lines = enumerate(text.split("\n")[:-1], self.line)
             returns = set(self.returns)
-            text = "".join(line + ("\r" if n in returns else "\n") for n, line in lines)
+            lines = text.split("\n")[:-1]
+            text = "".join(
+                line + ("\r" if number in returns else "\n")
+                for number, line in enumerate(lines, self.line)
+            )
         return self.opening + text if self.offset == 0 else text
 
 
@@ -82,33 +99,45 @@ def check_encoding(name: str) -> None:
 
 
 def read_blocks(path: str, encoding: str | None = None, file: int = 1) -> Iterator[Block]:
-    """Read a file, a `.gz` file or, given "-", standard input.
+    """Read a file, a `.gz` file or, given "-", standard input, as blocks of whole lines.
 
-    With no `encoding` it must be UTF-8, and there is no option by which to name another.
+    With no `encoding` it must be UTF-8, and there is no option by which to name another. `file`
+    says which of a command's files this is.
     """
-    block = Block("", source_name(path), file=file)
+    block = Block("", source_name(path), file=file)  # the latest, which is empty before the first
     decoder = codecs.getincrementaldecoder(encoding or "utf-8")()
-    pending, start = "", b""
+    pending = ""  # text that has been decoded, but is not yet in a block
+    first_bytes = b""
     for data in _read_bytes(path):
-        start += data[: 4 - len(start)]
+        at_end = not data
+        first_bytes += data[: LONGEST_MARK - len(first_bytes)]
         try:
-            pending += decoder.decode(data, final=not data)
+            pending += decoder.decode(data, final=at_end)
         except UnicodeError as error:
-            lines = data[: getattr(error, "start", 0)].count(b"\n")
-            raise block.after("").error(lines, _advice(encoding, start, data)) from None
-        if "\0" in pending:
-            lines = pending.partition("\0")[0].count("\n")
-            raise block.after("").error(lines, _advice(encoding, start, data))
+            good_lines = data[: getattr(error, "start", 0)].count(b"\n")
+            advice = encoding_advice(encoding, first_bytes, data)
+            raise block.after("").error(good_lines, advice) from None
+        if "\0" in pending:  # valid in UTF-8, but the sign of a binary file or of UTF-16
+            good_lines = pending.count("\n", 0, pending.index("\0"))
+            raise block.after("").error(good_lines, encoding_advice(encoding, first_bytes, data))
         if not block.text and pending.startswith(BOM):
-            pending, block = pending[1:], block._replace(opening=BOM)
+            pending = pending.removeprefix(BOM)
+            block = block._replace(opening=BOM)
         if len(pending) > MAX_CHARACTERS and "\n" not in pending[:MAX_CHARACTERS]:
             raise block.after("").error(0, f"a line is limited to {MAX_CHARACTERS:,} characters")
-        # A return at the very end may yet turn out to be half of a CRLF.
-        end = pending.rfind("\n") + 1 or pending.rstrip("\r").rfind("\r") + 1
-        text, pending = (pending[:end], pending[end:]) if data else (pending, "")
-        if text:
-            block = _without_bare_returns(block.after(text))
+        end = len(pending) if at_end else _through_last_line_end(pending)
+        if end:
+            block = _without_bare_returns(block.after(pending[:end]))
+            pending = pending[end:]
             yield block
+
+
+def _through_last_line_end(text: str) -> int:
+    """The number of characters up to a text's last LF or, if it has none, its last lone CR."""
+    if "\n" in text:
+        return text.rindex("\n") + 1
+    # A CR at the very end may yet turn out to be half of a CRLF.
+    return text.rstrip("\r").rfind("\r") + 1
 
 
 def _without_bare_returns(block: Block) -> Block:
@@ -118,6 +147,7 @@ def _without_bare_returns(block: Block) -> Block:
     text = _BARE_RETURNS.sub(lambda returns: "\n" * len(returns[0]), block.text)
     if text == block.text:
         return block
+    # The two texts have the same length, so each LF lies where its line's end was written.
     line_ends = (block.text[match.start()] for match in re.finditer("\n", text))
     returns = tuple(line for line, end in enumerate(line_ends, block.line) if end == "\r")
     return block._replace(text=text, returns=returns)
@@ -128,7 +158,8 @@ def peek(
 ) -> tuple[list[str], Iterator[Block]]:
     """Sample a file's first lines. Returns them, and the blocks from the start again.
 
-    `is_last` is asked after each line, so the sample never depends on how the bytes arrived.
+    `is_last` is given the lines so far, and may end the sample early. It is asked after each line,
+    so the sample never depends on how the bytes arrived.
     """
     seen: list[Block] = []
     lines: list[str] = []
@@ -149,11 +180,11 @@ def regroup(blocks: Iterable[Block], complete: Callable[[Block], int]) -> Iterat
 
     `complete` says how many of a block's characters lie before the last sentence end in it.
     """
-    held, searched = None, 0
+    held: Block | None = None  # the text that has been read but not yet passed on
+    searched = 0  # how many of its characters are known to hold no sentence end
     for block in blocks:
         held = held.joined_to(block) if held else block
-        # An endless sentence is searched again only when it has grown by half.
-        if searched < 1 << 16 or 2 * len(held.text) > 3 * searched:
+        if searched < _LONG_SENTENCE or len(held.text) > _GROWTH * searched:
             if end := complete(held):
                 whole = held._replace(text=held.text[:end])
                 yield whole
@@ -167,36 +198,13 @@ def regroup(blocks: Iterable[Block], complete: Callable[[Block], int]) -> Iterat
 
 
 def through_blank_line(block: Block) -> int:
-    """The number of characters up to the end of a block's last blank line."""
-    match = re.match(r"(?s)(?:.*\n)?[ \t\r]*+\n", block.text)
+    """The number of characters up to the end of a block's last blank line, or 0 if none is."""
+    match = _THROUGH_BLANK_LINE.match(block.text)
     return match.end() if match else 0
 
 
-def _advice(encoding: str | None, start: bytes, data: bytes) -> str:
-    """Say that the encoding is wrong, and which is right if the bytes themselves show that."""
-    if not encoding:
-        return "this is not UTF-8 text: save it as UTF-8"
-    marks = {codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF32_BE: "utf-32", codecs.BOM_UTF8: "utf-8"}
-    marks |= {codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
-    names = [name for mark, name in marks.items() if start.startswith(mark)]
-    if b"\0" in data:
-        order = "le" if data[1::2].count(0) > data[::2].count(0) else "be"
-        if b"\0\0" not in data and data.count(0) > max(1, len(data) / 50):
-            names.append(f"utf-16-{order}")
-    elif "\ufffd" not in codecs.utf_8_decode(data, "replace", False)[0]:
-        names.append("utf-8")
-    elif not names:  # any bytes at all are valid in most code pages, so none can be told apart
-        return (
-            f"this is not {encoding} text: save it as UTF-8, or name the encoding that it was "
-            "saved in with `encoding`"
-        )
-    if not names or codecs.lookup(names[0]) == codecs.lookup(encoding):
-        return f"this is not {encoding} text, but a binary or damaged file"
-    return f"this is not {encoding} text: name its encoding, such as with `encoding={names[0]!r}`"
-
-
 def _read_bytes(path: str) -> Iterator[bytes]:
-    """Whatever bytes are ready, again and again, and then an empty read."""
+    """A file's bytes, in whatever amounts are ready, and then b"" to mark the end."""
     read: Callable[[int], bytes]
     with ExitStack() as files:
         if path.lower().endswith(".gz"):
@@ -204,7 +212,7 @@ def _read_bytes(path: str) -> Iterator[bytes]:
 
             read = files.enter_context(gzip.open(path)).read
         elif path == STDIN:
-            read = sys.stdin.buffer.read1  # type: ignore[union-attr]
+            read = cast(io.BufferedReader, sys.stdin.buffer).read1  # which waits for no more
         else:
             read = files.enter_context(open(path, "rb", buffering=0)).read
         try:

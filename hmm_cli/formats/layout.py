@@ -1,4 +1,7 @@
-"""How a tagged file is laid out."""
+"""The layout of a tagged file: its format, and where it keeps its words, tags and sentence ends.
+
+`detect/` chooses a layout from a file's first lines. Every block of the file is then parsed by it.
+"""
 
 import re
 from collections.abc import Mapping
@@ -6,10 +9,20 @@ from typing import NamedTuple
 
 from hmm_cli.formats.cells import SEPARATORS
 
-CONLLU, COLUMNS, INLINE, JSONL, TEXT_COLUMN = "conllu", "columns", "inline", "jsonl", "text column"
+# The formats that have a layout.
+CONLLU = "conllu"
+COLUMNS = "columns"  # any other table with a word on each row
+INLINE = "inline"  # `Dogs/NOUN bark/VERB`
+JSONL = "jsonl"
+TEXT_COLUMN = "text column"  # a spreadsheet that has running text in one column
+
 CONLLU_NAMES = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 OPEN_WIDTH = 12  # files this wide, such as CoNLL-2009, add columns sentence by sentence
-TAG, LEMMA, CONFIDENCE = "tag", "lemma", "confidence"
+
+# What `tag` can write in a column.
+TAG = "tag"
+LEMMA = "lemma"
+CONFIDENCE = "confidence"
 
 # A line of markup. Some corpora repeat it in each column, as in `<s> <s>`.
 MARKUP = re.compile(
@@ -26,18 +39,18 @@ class Layout(NamedTuple):
 
     format: str
     separator: str = "\t"
-    word: int = 0
-    tags: tuple[int, ...] = (1,)
+    word: int = 0  # the column of words
+    tags: tuple[int, ...] = (1,)  # the column of each tag set
     tagsets: tuple[str, ...] = ()  # what the file calls those columns, if upos, xpos or feats
-    lemma: int | None = None
-    confidence: int | None = None
+    lemma: int | None = None  # the column of lemmas
+    confidence: int | None = None  # the column of confidences
     least: int = 2  # cells that a row must have
     most: int = 2  # cells that it may fill, unless it is to be tagged
     header: tuple[str, ...] = ()  # in CoNLL-U, the columns' names in lower case
     preamble: int = 0  # lines of title and header
     numbers: int | None = None  # a column that numbers the words of a sentence
     ids: tuple[int, ...] = ()  # columns that name the sentence, or something larger
-    named_sentences: bool = False  # a header says that one of those names it
+    named_sentences: bool = False  # a header says that one of those names the sentence
     seen_tags: frozenset[str] = frozenset()  # in the sample: they tell `# SYM` from `# remark`
     breaks: frozenset[str] = frozenset()  # the elements that end a sentence, if there is markup
     line_ends: str = "any"  # which lines end an inline sentence: "any", "blank" or "rule" (====)
@@ -47,36 +60,57 @@ class Layout(NamedTuple):
 
     def targets(self) -> Mapping[int, str]:
         """The columns that `tag` writes, each with the name of what goes there."""
-        named = dict(zip(self.tags, self.tagsets or (TAG,), strict=True))
-        extras = ((self.lemma, LEMMA), (self.confidence, CONFIDENCE))
-        return named | {column: name for column, name in extras if column is not None}
+        targets = dict(zip(self.tags, self.tagsets or (TAG,), strict=True))
+        if self.lemma is not None:
+            targets[self.lemma] = LEMMA
+        if self.confidence is not None:
+            targets[self.confidence] = CONFIDENCE
+        return targets
 
     def output_name(self) -> str | None:
         """The output format of `tag`, if any, that a file of this layout already is."""
         if self.format == CONLLU:
             return CONLLU
-        plain = (self.separator, self.word, self.tags, self.preamble) == ("\t", 0, (1,), 0)
-        return "conll" if plain and self.most <= 2 else None
+        is_word_and_tag = self.word == 0 and self.tags == (1,) and self.most <= 2
+        if is_word_and_tag and self.separator == "\t" and not self.preamble:
+            return "conll"
+        return None
 
     def describe(self) -> str:
         """The layout in words, with columns counted from 1 as the options count them."""
         if self.format == JSONL:
             return "JSON Lines"
-        if self.format == INLINE:
-            fields = ["word", "TAG", *list(self.targets().values())[1:]]
-            text = self.separator.join(fields)
-            if self.spaced_words:
-                text += ", with spaces inside some words"
-        else:
-            name = SEPARATORS.get(self.separator, repr(self.separator))
-            text = "CoNLL-U" if self.format == CONLLU else f"columns separated by {name}"
-            tags = " and ".join(f"{c + 1}{' (new)' * (c >= self.most)}" for c in self.tags)
-            held = "text" if self.format == TEXT_COLUMN else "words"
-            text += f", {held} in column {self.word + 1}, tags in column {tags}"
-            if self.lemma is not None and self.format != CONLLU:
-                text += f", lemmas in column {self.lemma + 1}"
+        text = self._describe_items() if self.format == INLINE else self._describe_columns()
         if self.preamble:
             text += f", from line {self.preamble + 1}"
         if self.unbroken:
             text += "; no sentence breaks, so sentences end at final punctuation"
+        return text
+
+    def _describe_items(self) -> str:
+        """The fields of an inline layout, such as `word/TAG/lemma`."""
+        fields = ["word", "TAG"]
+        if self.lemma is not None:
+            fields.append(LEMMA)
+        if self.confidence is not None:
+            fields.append(CONFIDENCE)
+        text = self.separator.join(fields)
+        if self.spaced_words:
+            text += ", with spaces inside some words"
+        return text
+
+    def _describe_columns(self) -> str:
+        """The columns of a table, such as `CoNLL-U, words in column 2, tags in column 4`."""
+        if self.format == CONLLU:
+            text = "CoNLL-U"
+        else:
+            text = f"columns separated by {SEPARATORS.get(self.separator, repr(self.separator))}"
+        held = "text" if self.format == TEXT_COLUMN else "words"
+        tags = " and ".join(
+            f"{column + 1} (new)" if column >= self.most else f"{column + 1}"
+            for column in self.tags
+        )
+        text += f", {held} in column {self.word + 1}, tags in column {tags}"
+        if self.lemma is not None and self.format != CONLLU:
+            text += f", lemmas in column {self.lemma + 1}"
         return text
