@@ -1,307 +1,294 @@
-"""The roles of a column file's columns, worked out from its first lines."""
+"""Works out what each column of a table holds, from the table's first rows.
+
+    sent_id  n  word  lemma  tag
+    s1       1  Dogs  dog    NOUN
+    s1       2  bark  bark   VERB
+    s2       1  Go    go     VERB
+
+Headings are believed where there are any. Most corpora have none, so each role also has a rule that
+goes by the cells: word numbers count up, sentence ids repeat from row to row, lemmas start as their
+words do, and tags are few or in capitals. The roles are settled in this order: the word numbers,
+the words, the sentence ids. The caller then chooses the tags and lemmas among the other columns.
+"""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from itertools import accumulate, pairwise
-from typing import TypeVar
+from itertools import pairwise
 
-from hmm_cli.formats.cells import (
-    BLANK,
-    SEPARATORS,
-    SHEET_SEPARATORS,
-    WordColumn,
-    filled,
-    read_records,
+from hmm_cli.formats.cells import WordColumn
+from hmm_cli.formats.detect import markup
+from hmm_cli.formats.detect.grid import Grid
+from hmm_cli.formats.detect.headers import (
+    DOCUMENT_NAMES,
+    HEADER_LINES,
+    WORD_NAMES,
+    is_sentence_name,
 )
-from hmm_cli.formats.layout import COLUMNS, MARKUP, OPEN_WIDTH, Layout
+from hmm_cli.formats.detect.shares import share
+from hmm_cli.formats.layout import COLUMNS, Layout
 
-HEADER_LINES = 10  # a header is looked for this far down
-WORD_NAMES = ("word", "words", "token", "tokens", "form", "wordform", "text")
-_POS_NAMES = ("upos", "pos", "postag", "postags", "partofspeech", "cpostag", "xpos")
-TAG_NAMES = (*_POS_NAMES, "tag", "tags", "hmmtag", "label")  # beside POS, a tag is something else
-LEMMA_NAMES = ("lemma", "lemmas", "hmmlemma")
-HEADINGS = frozenset({*WORD_NAMES, *TAG_NAMES, *LEMMA_NAMES, "id"})
-SEPARATOR_LINE = re.compile(r"sep=(.)\r?")  # by which a file tells Excel its separator
-_BREAKS = frozenset({"s", "p", "text", "doc", "sentence"})
-_SENTENCE_NAME = re.compile("sent(?!iment)")
-_DOCUMENT_NAMES = ("file", "filename", "doc", "docid", "document")
-_NUMBER = re.compile(r"\d{1,9}(?:[-.]\d+)?")
-_CHUNK_LABEL = re.compile(r"O|[BIESLU](?:-.+)?")
+__all__ = ["HEADER_LINES", "WORD_NAMES", "Sample"]
 
-Item = TypeVar("Item")
+# Shares of a column's cells. None is 1, so that a few odd cells do not change what a column is.
+NUMERIC_SHARE = 0.9  # more than this are numbers, in a column of numbers
+COUNTING_SHARE = 0.5  # at least this many are one more than the last, in a column of word numbers
+REPEATING_SHARE = 0.5  # at least this many repeat the cell above, in a column of sentence ids
+CAPITALS_SHARE = 0.6  # more than this are in capitals, in a tag set that also has `.` and `,`
+LEMMA_SHARE = 0.5  # more than this start as their words do: `dogs` and `dog`, not `was` and `be`
+WORDY_SHARE = 0.5  # more than this hold a space or `=`, in a column of notes or of features
+# A column is running text if it passes either of these. `San Jose` here and there passes neither.
+THREE_WORD_SHARE = 0.3  # more than this have three words or more
+TWO_WORD_SHARE = 0.7  # more than this have two words or more
 
+NUMBERING_COLUMNS = 3  # word numbers are this near the left: after a document's id and a sentence's
+LONGEST_WORD_NUMBER = 8  # digits: a longer number is an id of some other kind
+FEW_STEPS = 50  # in no more steps than this, numbers that jump about may often count up by chance
+LEMMA_PREFIX = 2  # letters that a lemma usually shares with its word, as `ba` in `barks` and `bark`
+SMALL_TAGSET = 50  # a column with more different values than this is judged against the words
+MOST_TAGS_PER_SPELLING = 0.7  # even a large tag set has fewer tags than the sample has spellings
+LEAST_USES_PER_TAG = 2  # on average, since tags repeat
+FEW_ROWS = 20  # in fewer rows than this, tags have had little chance to repeat
+ROWS_TO_SHOW_CASE = 10  # the tags of fewer rows do not show what letter case a tag set has
 
-def share(items: Iterable[Item], test: Callable[[Item], object]) -> float:
-    """The fraction of items that pass a test, or 0 if there are none."""
-    results = [bool(test(item)) for item in items]
-    return sum(results) / max(len(results), 1)
-
-
-def is_content(line: str) -> bool:
-    """Whether a line is surely neither blank, markup nor a comment."""
-    text = line.strip()
-    skipped = text.startswith(("#", "%%", "-DOCSTART-", "sep=")) or MARKUP.fullmatch(text)
-    return bool(text.strip(",;")) and not skipped
-
-
-def heading(text: str) -> str:
-    """A heading's letters, in lower case."""
-    return "".join(filter(str.isalpha, text.lower()))
+_NUMBER = re.compile(r"\d{1,9}(?:[-.]\d+)?")  # as CoNLL-U numbers its rows: `3`, `3-4` or `3.1`
+_SPAN_LABEL = re.compile(r"O|[BIESLU](?:-.+)?")  # of a phrase or a name: `B-NP`, `I-LOC` or `O`
 
 
-def is_header(cells: Sequence[str]) -> bool:
-    """Whether a row names a column of words, and one of tags, lemmas or ids."""
-    names = set(map(heading, cells))
-    return bool(names & {*WORD_NAMES} and names & HEADINGS - {*WORD_NAMES})
-
-
-def best_separator(lines: list[str], least_agreement: float = 0.5) -> str | None:
-    """The one that Excel's `sep=` line names, or that gives most rows the same number of cells."""
-    if named := SEPARATOR_LINE.fullmatch("".join(lines[:1])):
-        return named[1]
-
-    def fit(separator: str) -> tuple[bool, float]:
-        """Whether the first row is then a spreadsheet's header, and how many rows agree."""
-        records = read_records(lines, separator, "any")
-        rows = [record.values() for record in records if is_content(record.text)]
-        first = [cell.lower() for cell in rows[0]] if rows else []
-        is_headed = len(first) > 1 and not set(first).isdisjoint(WORD_NAMES)
-        agreement = max(_commonest_width(rows, measure)[1] for measure in (len, filled))
-        return is_headed and separator in SHEET_SEPARATORS, agreement
-
-    best = max(SEPARATORS, key=fit)
-    return best if fit(best) >= (False, least_agreement) else None
-
-
-class Sample:
-    """The first rows of a file, below any title and header."""
+class Sample(Grid):
+    """The first rows of a table, with the roles of its columns."""
 
     def __init__(self, lines: list[str], separator: str, word: int | None = None) -> None:
         """Find the roles of the columns. `word` is the column of words, if the user gave it."""
-        self.separator = separator
-        self._read(lines, word, "any" if word is None else word)
-        if word is None and any('"' in line for line in lines):
-            # Now that the words are found, a quotation mark elsewhere can open a quoted cell.
-            self._read(lines, None, self.word)
-
-    def _read(self, lines: list[str], word: int | None, marks_in: WordColumn) -> None:
-        records = read_records(lines, self.separator, marks_in)
-        self._records = [record.text for record in records]
-        self._cells = [record.values() for record in records]
-        self._rows = [i for i, record in enumerate(self._records) if is_content(record)]
-        self.least = _commonest_width([self._cells[i] for i in self._rows], filled)[0]
-        self.most = max(self.least, _commonest_width([self._cells[i] for i in self._rows], len)[0])
-        self.header: tuple[str, ...] = ()
-        self._start = int(lines[0].startswith("sep=")) if lines else 0
-        self._skip_preamble()
-        self.widest = max([len(self.header), 1, *(len(self._cells[i]) for i in self._rows)])
+        super().__init__(lines, separator, _bare_quotes_column(lines, separator, word))
+        self.numbers = _numbering_column(self)  # the column that numbers a sentence's words
+        self.word = _word_column(self, self.numbers) if word is None else word
 
         columns = range(self.most)
-        self.index = next((c for c in columns[:3] if self._counts_up(c)), None)
-        first = next((c for c in columns if self._may_hold_words(c)), 0)
-        self.word = next(c for c in (word, self.named(WORD_NAMES), first) if c is not None)
-        self._named = [c for c in columns if _SENTENCE_NAME.match(heading(self.heading(c)))]
-        self.ids = tuple(c for c in columns if c != self.word and self._names_sentences(c))
-        self.others = [c for c in range(self.widest) if c not in (self.word, self.index, *self.ids)]
-
-    def column(self, column: int) -> list[str]:
-        """The cells of a column."""
-        return [
-            cells[column] if column < len(cells) else ""
-            for cells in map(self._cells.__getitem__, self._rows)
-        ]
-
-    def values(self, column: int) -> list[str]:
-        """The same, without blanks."""
-        return [value for value in self.column(column) if value not in BLANK]
-
-    def heading(self, column: int) -> str:
-        """A column's heading, if it has one."""
-        return "".join(self.header[column : column + 1])
-
-    def named(self, names: Iterable[str]) -> int | None:
-        """The column whose heading is the first of these names that the header has."""
-        headings = list(map(heading, self.header))
-        return next((headings.index(name) for name in names if name in headings), None)
+        self._headed_as_sentences = [c for c in columns if is_sentence_name(self.name(c))]
+        self.sentence_ids = tuple(c for c in columns if self._holds_sentence_ids(c))
+        with_roles = {self.word, self.numbers, *self.sentence_ids}
+        self.others = [c for c in range(self.widest) if c not in with_roles]
 
     def is_prose(self, column: int) -> bool:
-        """Whether a column holds running text, and not single words or short names."""
-        spaces = [value.count(" ") for value in self.values(column)]
-        return share(spaces, lambda n: n > 1) > 0.3 or share(spaces, bool) > 0.7
-
-    def tag_columns(self) -> list[int]:
-        """The columns that could be the tags. Copies of an earlier one do not count."""
-        found: list[int] = []
-        for column in self.others:
-            if column > self.word and self._is_numeric(column) and found:
-                break  # a head, and the dependency labels that follow it
-            is_copy = any(self.column(column) == self.column(earlier) for earlier in found)
-            if column < self.most and not is_copy and self._may_hold_tags(column):
-                found.append(column)
-        return [c for c in found if share(self.values(c), _CHUNK_LABEL.fullmatch) < 1] or found
+        """Whether a column holds running text, such as reviews, and not words or short names."""
+        cells = self.values(column)
+        three_words = share(cells, lambda cell: cell.count(" ") > 1)
+        two_words = share(cells, lambda cell: " " in cell)
+        return three_words > THREE_WORD_SHARE or two_words > TWO_WORD_SHARE
 
     def holds_lemmas(self, column: int) -> bool:
-        """Whether a column's cells mostly start as their words do."""
-        pairs = list(zip(self.column(self.word), self.column(column), strict=True))
-        return (
-            share(
-                (p for p in pairs if p[0].isalpha()), lambda p: p[0][:2].lower() == p[1][:2].lower()
-            )
-            > 0.5
-        )
+        """Whether a column's cells mostly start as their words do, as TreeTagger's lemmas do.
+
+        In `Dogs NNS dog` that is the last column. Numbers and punctuation are not counted.
+        """
+        starts_alike = [
+            word[:LEMMA_PREFIX].lower() == cell[:LEMMA_PREFIX].lower()
+            for word, cell in zip(self.column(self.word), self.column(column), strict=True)
+            if word.isalpha()
+        ]
+        return share(starts_alike, bool) > LEMMA_SHARE
+
+    def tag_columns(self) -> list[int]:
+        """The columns that could hold the tags, going by their cells alone, from left to right."""
+        possible: list[int] = []
+        for column in self.others:
+            # In Malt's `Dogs NOUN 2 nsubj`, a number after the tag is the word's head. What follows
+            # it looks like a tag, but is a dependency label.
+            if possible and column > self.word and _is_numeric(self, column):
+                break
+            # CoNLL-X has a coarse tag and a fine one, and many treebanks put the same tag in both.
+            is_copy = any(self.column(column) == self.column(earlier) for earlier in possible)
+            if column < self.most and not is_copy and self._may_hold_tags(column):
+                possible.append(column)
+        # In CoNLL-2003's `EU NNP B-NP B-ORG`, NNP is the tag. Span labels do if there is no other.
+        preferred = [column for column in possible if not self._holds_span_labels(column)]
+        return preferred or possible
 
     def skip_foreign_header(self, tag_column: int) -> None:
-        """Take the first row for a header if its "tag" is new, and cased like no other."""
-        first, *rest = self.column(tag_column) or [""]
-        styles = {(tag.isupper(), tag.islower()) for tag in rest if tag.upper() != tag.lower()}
-        is_new = first.upper() not in map(str.upper, rest) and first.upper() != first.lower()
-        is_odd = len(styles) == 1 and (first.isupper(), first.islower()) not in styles
-        if not self.header and len(rest) >= HEADER_LINES and is_new and is_odd:
-            self._start_after(self._rows[0], header=True)
+        """Take the first row for a header if it is one in another language, as `Wort Wortart` is.
+
+        It is if its "tag" never comes again, and the other tags share a letter case that it lacks.
+        """
+        if self.header or len(self.rows) <= ROWS_TO_SHOW_CASE:
+            return
+        first, *tags = self.column(tag_column)
+        if not _has_case(first) or first.upper() in map(str.upper, tags):
+            return
+        cases = {_letter_case(tag) for tag in tags if _has_case(tag)}
+        if len(cases) == 1 and _letter_case(first) not in cases:
+            self.take_as_header(self.rows[0])
 
     def layout(self, tag_column: int) -> Layout:
-        """The layout, once the tag column is chosen."""
-        breaks = self._breaks()
-        broken = (
-            not all(map(any, self._cells[self._rows[0] if self._rows else 0 :]))
-            or any(name in breaks - {"p", "text", "doc"} for name, _ in self._elements())
-            or any(
-                len(set(self.values(column))) > 1 or column in self._named for column in self.ids
-            )
-            or (self.index is not None and self.column(self.index).count("1") > 1)
-        )
-        name = heading(self.heading(tag_column))
+        """The table's layout, given the column that has been chosen for its tags."""
+        breaks = markup.breaking_elements(self)
+        name = self.name(tag_column)
         return Layout(
-            COLUMNS,
-            self.separator,
-            self.word,
-            (tag_column,),
-            (name,) if name in ("upos", "xpos") else (),
+            format=COLUMNS,
+            separator=self.separator,
+            word=self.word,
+            tags=(tag_column,),
+            tagsets=(name,) if name in ("upos", "xpos") else (),
             least=self.least,
             most=self.most,
             header=self.header,
-            preamble=sum(record.count("\n") + 1 for record in self._records[: self._start]),
-            numbers=self.index,
-            ids=self.ids,
-            named_sentences=bool(self._named),
+            preamble=self.preamble,
+            numbers=self.numbers,
+            ids=self.sentence_ids,
+            named_sentences=bool(self._headed_as_sentences),
             seen_tags=frozenset(self.values(tag_column)),
             breaks=breaks,
-            unbroken=not broken,
+            unbroken=not self._shows_sentence_ends(breaks),
         )
 
-    def _elements(self) -> list[tuple[str, int]]:
-        """For each record, any element that it opens (1) or closes (-1)."""
-        found = (MARKUP.fullmatch(record.strip()) for record in self._records)
-        return [
-            ((m["name"] or "").lower(), -1 if m[0][1] == "/" else int(m[0][-2] != "/"))
-            if m
-            else ("", 0)
-            for m in found
-        ]
+    def _shows_sentence_ends(self, breaks: frozenset[str]) -> bool:
+        """Whether anything but punctuation ends sentences. `breaks` names the elements that do."""
+        if self.has_blank_record():  # as in every CoNLL format
+            return True
+        if markup.element_names(self) & (breaks - markup.LARGER_ELEMENTS):  # `<s>` in vertical text
+            return True
+        for column in self.sentence_ids:  # a spreadsheet's `s1`, `s1`, `s2`
+            if column in self._headed_as_sentences or len(set(self.values(column))) > 1:
+                return True
+        # The word numbers start again: 1, 2, 3, 1, 2.
+        return self.numbers is not None and self.column(self.numbers).count("1") > 1
 
-    def _breaks(self) -> frozenset[str]:
-        """The usual elements, and any other that every word lies inside."""
-        elements = self._elements()
-        names = Counter(name for name, _ in elements if name)
-        depths = {
-            n: list(accumulate(s * (e == n) for e, s in elements)) for n, _ in names.most_common(9)
-        }
-        around = {name for name, depth in depths.items() if all(depth[i] > 0 for i in self._rows)}
-        return _BREAKS | around if names else frozenset()
-
-    def _skip_preamble(self) -> None:
-        for row in self._rows[:HEADER_LINES]:
-            cells = self._cells[row]
-            if is_header(cells) or (row == self._rows[0] and self._heads_the_rest(row)):
-                return self._start_after(row, header=True)
-        # With no header, a title is a phrase that does not fit the columns, above a blank line.
-        for row in self._rows[:1]:
-            blank_below = not any(next(iter(self._cells[row + 1 :]), ["end"]))
-            fits = self.least <= filled(self._cells[row]) <= self.most
-            if blank_below and not fits and " " in self._records[row].strip():
-                self._start_after(row, header=False)
-
-    def _heads_the_rest(self, row: int) -> bool:
-        """`word,checked` is a header, but `word NOUN` and `word noun` may be a word and its tag."""
-        cells = list(filter(None, self._cells[row]))
-        others = [cell for cell in cells if cell.lower() not in WORD_NAMES]
-        below = {cell for later in self._rows[1:] for cell in self._cells[later]}
-        has_tag = any(map(str.isupper, others)) and not all(map(str.isupper, cells))
-        is_named = len(others) < len(cells) and (bool(others) or self.separator in ",;")
-        return (
-            is_named
-            and len(self.separator) == 1
-            and not has_tag
-            and {*below, "_"}.isdisjoint(others)
-        )
-
-    def _start_after(self, row: int, header: bool) -> None:
-        self._start, self._rows = row + 1, [later for later in self._rows if later > row]
-        if header:
-            self.header = tuple(self._cells[row])
-            self.most = max(self.most, filled(self._cells[row]))
-            if len(self.separator) == 1:  # a full row is no comment, even if it starts with `#`
-                below = range(row + 1, len(self._cells))
-                full = (i for i in below if filled(self._cells[i]) == len(self.header) > 1)
-                words = (i for i in full if self._records[i].startswith(("#", "%%")))
-                self._rows = sorted({*self._rows, *words})
-
-    def _is_numeric(self, column: int) -> bool:
-        return share(self.values(column), _NUMBER.fullmatch) > 0.9
-
-    def _counts_up(self, column: int) -> bool:
-        if (
-            column == self.most - 1
-            or not self._is_numeric(column)
-            or heading(self.heading(column)).startswith(("sent", "line"))
-        ):
+    def _holds_sentence_ids(self, column: int) -> bool:
+        """Whether a change of value in a column starts a new sentence."""
+        if column == self.word:
             return False
-        numbers = [int(v) for v in self.values(column) if v.isdecimal() and len(v) < 9]
-        steps = list(pairwise(numbers))
-        orderly = all(b == a + 1 or b <= 1 for a, b in steps[1:]) or len(steps) > 50
-        return orderly and (
-            share(steps, lambda step: step[1] == step[0] + 1) >= 0.5 or numbers == [1]
-        )
-
-    def _repeats(self, column: int) -> bool:
-        return share(pairwise(self.column(column)), lambda pair: pair[1] in ("", pair[0])) >= 0.5
-
-    def _names_sentences(self, column: int) -> bool:
-        if self._named and heading(self.heading(column)) in _DOCUMENT_NAMES:
-            return True  # each document may number its own sentences from 1
-        if column in self._named or (self._named and self._is_numeric(column)):
-            return column in self._named
-        return column < self.word and self._repeats(column) and not self._in_capitals(column)
-
-    def _in_capitals(self, column: int) -> bool:
-        """Whether a column has the capitals of a tag set, however few rows there are."""
-        cells = self.values(column)
-        return share(cells, str.isupper) > 0.6 and share(cells, lambda v: v[-1].isdigit()) < 1
-
-    def _may_hold_words(self, column: int) -> bool:
-        if column == self.index or (
-            self.most > 2 and (self._repeats(column) or self._is_numeric(column))
-        ):
-            return False
-        later = range(column + 1, self.most)
-        return not self._in_capitals(column) or any(map(self._in_capitals, later)) or not later
+        if self._headed_as_sentences:
+            # In `file,sentence,word,tag`, each file may number its sentences from 1.
+            if column in self._headed_as_sentences or self.name(column) in DOCUMENT_NAMES:
+                return True
+            # Other numbers, such as a page's or a line's, may change in mid-sentence.
+            if _is_numeric(self, column):
+                return False
+        # With no heading to go by, ids come before the word and repeat, as in `s1 Dogs NOUN`.
+        # So may tags that come first, as in `NOUN Dogs`, but those are in capitals.
+        return column < self.word and _repeats(self, column) and not _in_capitals(self, column)
 
     def _may_hold_tags(self, column: int) -> bool:
-        cells, distinct = self.values(column), len(set(self.values(column)))
-        is_wordy = share(cells, lambda value: " " in value or "=" in value) > 0.5  # prose, features
-        if not cells or is_wordy or self._is_numeric(column) or self.holds_lemmas(column):
+        """Whether a column's cells look like tags, and not numbers, lemmas, features or notes."""
+        cells = self.values(column)
+        if not cells or _is_numeric(self, column) or self.holds_lemmas(column):
             return False
-        if distinct > 50:  # so many tags would still be far fewer than the words
-            return distinct < 0.7 * len(set(self.column(self.word)))
-        small_table = self.most == 2 and self.separator == "\t" and len(cells) < 20
-        return distinct <= len(cells) / 2 or self._in_capitals(column) or small_table
+        # Notes such as `check this` have spaces, and features such as `Number=Plur` have `=`.
+        if share(cells, lambda cell: " " in cell or "=" in cell) > WORDY_SHARE:
+            return False
+        different = len(set(cells))
+        if different > SMALL_TAGSET:
+            # Tags that spell out morphology, such as MULTEXT's `Ncmsn`, run to hundreds. But a
+            # column of translations or transliterations has about one value for each spelling.
+            spellings = len(set(self.column(self.word)))
+            return different < MOST_TAGS_PER_SPELLING * spellings
+        if len(cells) >= LEAST_USES_PER_TAG * different or _in_capitals(self, column):
+            return True
+        # A few typed rows such as `dogs<tab>noun` show neither sign, but the tab is no accident.
+        return self.most == 2 and self.separator == "\t" and len(cells) < FEW_ROWS
+
+    def _holds_span_labels(self, column: int) -> bool:
+        """Whether every value in a column is a label such as `B-NP`, `I-LOC` or `O`."""
+        return all(map(_SPAN_LABEL.fullmatch, self.values(column)))
 
 
-def _commonest_width(
-    rows: Sequence[list[str]], measure: Callable[[list[str]], int]
-) -> tuple[int, float]:
-    """The commonest number of cells above one, and the fraction of rows that have it."""
-    widths = Counter(min(width, OPEN_WIDTH) for width in map(measure, rows) if width > 1)
-    width, count = max(widths.items(), key=lambda item: item[::-1], default=(1, 0))
-    return width, count / max(len(rows), 1)
+def _bare_quotes_column(lines: list[str], separator: str, word: int | None) -> WordColumn:
+    """The column in which a `"` may be a word, for `read_records`. `word` is the user's choice.
+
+    In `",PUNCT,"a note"` the first mark is a word, and the second opens a quoted cell. To tell them
+    apart, a file with quotation marks is read once beforehand, just to find its words.
+    """
+    if word is not None:
+        return word
+    if not any('"' in line for line in lines):
+        return "any"
+    grid = Grid(lines, separator, "any")
+    return _word_column(grid, _numbering_column(grid))
+
+
+def _numbering_column(grid: Grid) -> int | None:
+    """The column that numbers each sentence's words, as in CoNLL-X's `1 Dogs NOUN`, or None."""
+    # It cannot be the last column, since the words come after their numbers.
+    for column in range(min(NUMBERING_COLUMNS, grid.most - 1)):
+        # A spreadsheet's `sentence` or `line` may count up too, but does not count words.
+        if grid.name(column).startswith(("sent", "line")):
+            continue
+        if _is_numeric(grid, column) and _counts_up(grid.values(column)):
+            return column
+    return None
+
+
+def _counts_up(cells: list[str]) -> bool:
+    """Whether cells count as word numbers do: 1, 2, 3, 1, 2. Ranges such as `3-4` are skipped."""
+    numbers = [int(cell) for cell in cells if cell.isdecimal() and len(cell) <= LONGEST_WORD_NUMBER]
+    if numbers == [1]:  # a file of one word
+        return True
+    steps = list(pairwise(numbers))
+    if len(steps) <= FEW_STEPS:
+        # Past the first step, each must then go up by one, or start again from 0 or 1.
+        for before, after in steps[1:]:
+            if after != before + 1 and after > 1:
+                return False
+    goes_up = [after == before + 1 for before, after in steps]
+    return share(goes_up, bool) >= COUNTING_SHARE
+
+
+def _word_column(grid: Grid, numbers: int | None) -> int:
+    """The column of words: the one headed as such, or else the first that could be, or else 0.
+
+    `numbers` is the column that numbers the words, if there is one.
+    """
+    headed = grid.named(WORD_NAMES)
+    if headed is not None:
+        return headed
+    for column in range(grid.most):
+        if column != numbers and _may_hold_words(grid, column):
+            return column
+    return 0
+
+
+def _may_hold_words(grid: Grid, column: int) -> bool:
+    """Whether a column could be the words, and not ids or tags that come before them."""
+    # In `s1 Dogs NOUN` or `17 Dogs NOUN`, the first is an id. Two columns leave no room for one.
+    if grid.most > 2 and (_repeats(grid, column) or _is_numeric(grid, column)):
+        return False
+    later_columns = range(column + 1, grid.most)
+    if not later_columns or not _in_capitals(grid, column):
+        return True
+    # In `NOUN Dogs` the capitals are the tag. In `DOGS NOUN` they are a word, since a tag follows.
+    return any(_in_capitals(grid, later) for later in later_columns)
+
+
+def _is_numeric(grid: Grid, column: int) -> bool:
+    """Whether nearly all of a column's values are numbers, as word numbers and heads are."""
+    return share(grid.values(column), _NUMBER.fullmatch) > NUMERIC_SHARE
+
+
+def _repeats(grid: Grid, column: int) -> bool:
+    """Whether a column's cells mostly repeat the one above, as sentence ids do: `s1`, `s1`, `s2`.
+
+    An empty cell counts as a repeat, since a spreadsheet may name a sentence on its first row only.
+    """
+    repeats = [cell in ("", above) for above, cell in pairwise(grid.column(column))]
+    return share(repeats, bool) >= REPEATING_SHARE
+
+
+def _in_capitals(grid: Grid, column: int) -> bool:
+    """Whether a column has the capitals of a tag set, a sign that works however few rows there are.
+
+    Some tags end in a digit, as CLAWS's `NN1` does. If every value does, they are ids such as `S1`.
+    """
+    cells = grid.values(column)
+    if all(cell[-1].isdigit() for cell in cells):
+        return False
+    return share(cells, str.isupper) > CAPITALS_SHARE
+
+
+def _has_case(text: str) -> bool:
+    """Whether a text has a letter that can be a capital, which the tag `.` has not."""
+    return text.upper() != text.lower()
+
+
+def _letter_case(text: str) -> str:
+    """The name of a text's letter case: "upper" for `NOUN`, "lower" for `noun`, or else "mixed"."""
+    if text.isupper():
+        return "upper"
+    return "lower" if text.islower() else "mixed"
