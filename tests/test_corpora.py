@@ -24,28 +24,37 @@ CORPUS = pairs(SAMPLE)[:6] + [
 
 
 def rows(template, start="", end="\n"):
-    return "".join(
-        start
-        + "".join(
-            template.format(w=word, t=tag, l=word.lower(), i=i, s=s) + "\n"
-            for i, (word, tag) in enumerate(sentence, 1)
-        )
-        + end
-        for s, sentence in enumerate(CORPUS, 1)
-    )
+    """The corpus with a line for each word, and with `start` and `end` around each sentence.
+
+    A template has the word {w}, its tag {t}, lemma {l} and number {i}, and its sentence's {s}.
+    """
+    text = ""
+    for s, sentence in enumerate(CORPUS, 1):
+        text += start
+        for i, (word, tag) in enumerate(sentence, 1):
+            text += template.format(w=word, t=tag, l=word.lower(), i=i, s=s) + "\n"
+        text += end
+    return text
 
 
 def sheet(delimiter, *top, row=lambda s, i, word, tag: [word, tag], gap=("", ""), **style):
+    """The corpus as a spreadsheet saves it, below the rows `top`, with a `gap` after each sentence.
+
+    `row` makes a word's cells from its sentence's number, its position, the word and its tag.
+    """
     text = io.StringIO()
     writer = csv.writer(text, delimiter=delimiter, **style)
     writer.writerows(top)
-    for s, sentence in enumerate(CORPUS, 1):
-        writer.writerows(row(s, i, *pair) for i, pair in enumerate(sentence))
-        writer.writerows([gap] if gap else [])
+    for number, sentence in enumerate(CORPUS, 1):
+        for position, (word, tag) in enumerate(sentence):
+            writer.writerow(row(number, position, word, tag))
+        if gap:
+            writer.writerow(gap)
     return text.getvalue()
 
 
 def inline(separator):
+    """The corpus with a line for each sentence, and a separator between each word and its tag."""
     return "".join(" ".join(map(separator.join, sentence)) + "\n" for sentence in CORPUS)
 
 
@@ -90,7 +99,7 @@ LAYOUTS = {
     "conll-u plus": "# global.columns = ID UPOS FORM NE\n" + rows("{i}\t{t}\t{w}\tO"),
     "markup of another language": rows("{w}\t{t}", "<kalimat id=1>\n", "</kalimat>\n"),
     "notes with line breaks": sheet(
-        ",", ["word", "tag", "note"], row=lambda s, i, w, t: [w, t, "a\n\nb,c" * (i == 1)]
+        ",", ["word", "tag", "note"], row=lambda s, i, w, t: [w, t, "a\n\nb,c" if i == 1 else ""]
     ),
     "markup in every column": rows("{t} {w}", start="<s> <s>\n", end=""),
     "ids that hold the mark of word_TAG": sheet(
@@ -98,7 +107,7 @@ LAYOUTS = {
     ),
     "such ids and no header": sheet(";", row=lambda s, i, w, t: [f"a/{s}", w, t], gap=None),
     "notes that start with the separator": sheet(
-        "\t", ["word", "tag", "note"], row=lambda s, i, w, t: [w, t, "\ta\nb\t" * (i == 1)]
+        "\t", ["word", "tag", "note"], row=lambda s, i, w, t: [w, t, "\ta\nb\t" if i == 1 else ""]
     ),
     "sep=": "sep=;\r\n" + sheet(";", ["word", "tag"]),
     "a pair a line": rows("{w}/{t}"),
@@ -171,6 +180,28 @@ def test_options_settle_what_cannot_be_guessed():
     assert pairs(write("c", inline("~")), separator="~") == CORPUS
 
 
+def with_different_tags(count):
+    """Sentences of ten words, in which 200 different words share `count` different tags."""
+    words = [(f"word{n}", f"Nc{n % count}") for n in range(200)]
+    return [words[start : start + 10] for start in range(0, len(words), 10)]
+
+
+def two_columns(sentences):
+    """Sentences with a word, a tab and a tag on each line, and no header."""
+    return "\n".join("".join(f"{word}\t{tag}\n" for word, tag in words) for words in sentences)
+
+
+@pytest.mark.parametrize("count", [50, 51, 120])
+def test_a_large_tag_set_is_found_without_a_heading(count):
+    sentences = with_different_tags(count)
+    assert pairs(write("c", two_columns(sentences))) == sentences
+
+
+def test_a_column_nearly_as_varied_as_the_words_is_not_taken_for_tags():
+    path = write("c", two_columns(with_different_tags(145)))
+    assert "found no tags" in failure("train", path)
+
+
 def test_two_columns_make_joined_states():
     hmm("train", "--tag-column", "upos,xpos", stdin=conllu(["1 Dogs NOUN NNS", "2 bark VERB VBP"]))
     assert Tagger.load().tag(["Dogs"]) == [("Dogs", "NOUN")]
@@ -205,9 +236,8 @@ def test_everything_that_tag_writes_is_read_back(english, to, options):
     text = "\n".join(map(" ".join, sentences))
     path = write("tagged", output("tag", "--from", "tokens", "--to", to, *options, stdin=text))
     assert pairs(path) == english.tag_sents(sentences)
-    assert bool(read_corpus(path).sentences[0].lemmas) == (
-        "--lemmas" in options or to in ("csv", "conllu")
-    )
+    has_lemmas = "--lemmas" in options or to in ("csv", "conllu")
+    assert bool(read_corpus(path).sentences[0].lemmas) == has_lemmas
 
 
 def test_a_model_remembers_its_column_whatever_its_tags_say():

@@ -46,6 +46,7 @@ def test_prose_is_text_whatever_its_words_say(text, tagset):
 
 PLUS = "# global.columns = ID FORM UPOS LEMMA HEAD\n1\tThe\t{}\tthe\t2\n2\tdog\t{}\tdog\t0\n\n"
 CONLL_2009 = "1\tThe\t_\t_\t{}" + "\t_" * 9 + "\n2\tdog\t_\t_\t{}" + "\t_" * 9 + "\n\n"
+# Each table before and after it is tagged.
 TABLES = [
     ("word,checked\nThe,x\ndog,\n", "word,checked,tag\nThe,x,DET\ndog,,NOUN\n"),
     ("word,checked\nThe,X\ndog,X\n", "word,checked,tag\nThe,X,DET\ndog,X,NOUN\n"),
@@ -132,12 +133,9 @@ def test_a_column_of_running_text(block_bytes, monkeypatch):
         'id;Review;tagged\r\n1;"Dogs bark\r\nDogs";Dogs/Noun bark/Verb Dogs/Noun\r\n'
         ";\r\n3;;\r\n4;Dogs bark;Dogs/Noun bark/Verb\r\n"
     )
-    found = objects(*command, "--to", "jsonl", stdin=REVIEWS)
-    assert [(each["row"], each["spans"][0]) for each in found] == [
-        (2, [0, 4]),
-        (2, [11, 15]),
-        (5, [0, 4]),
-    ]
+    sentences = objects(*command, "--to", "jsonl", stdin=REVIEWS)
+    starts = [(sentence["row"], sentence["spans"][0]) for sentence in sentences]
+    assert starts == [(2, [0, 4]), (2, [11, 15]), (5, [0, 4])]
 
 
 @pytest.mark.parametrize("separator", ",\t")
@@ -151,8 +149,21 @@ def test_running_text_in_a_table_gets_advice_that_works(separator):
 @pytest.fixture(scope="module")
 def small(tmp_path_factory):
     """A model that loads faster than the bundled one."""
-    train(pairs(SAMPLE)).save(path := tmp_path_factory.mktemp("models") / "small.json")
+    path = tmp_path_factory.mktemp("models") / "small.json"
+    train(pairs(SAMPLE)).save(path)
     return path
+
+
+def saved_sheet(rows, delimiter, quoting):
+    """The text that the `csv` module writes for some rows."""
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter, quoting=quoting).writerows(rows)
+    return text.getvalue()
+
+
+def opened_sheet(text, delimiter):
+    """The rows that the `csv` module reads from a text."""
+    return list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
 
 
 CELL = st.lists(
@@ -168,12 +179,12 @@ WORD = st.sampled_from(["dog", "the", '"', ",", ";", ".", "New York", "NOUN", "=
     st.sampled_from([5, 1000]),
 )
 def test_no_cell_is_ever_changed(small, rows, delimiter, quoting, block_bytes):
-    rows, text = [("word", "note", "more"), *rows], io.StringIO()
-    csv.writer(text, delimiter=delimiter, quoting=quoting).writerows(rows)
+    rows = [("word", "note", "more"), *rows]
+    path = write("a.csv", saved_sheet(rows, delimiter, quoting))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(blocks, "BLOCK_BYTES", block_bytes)
-        tagged = output("tag", "-m", small, write("a.csv", text.getvalue()))
-    back = list(csv.reader(io.StringIO(tagged, newline=""), delimiter=delimiter))
+        tagged = output("tag", "-m", small, path)
+    back = opened_sheet(tagged, delimiter)
     assert [tuple(row[:3]) for row in back] == rows
     assert all(len(row) == 4 and row[3] for row in back)
 
@@ -190,18 +201,18 @@ def test_any_sheet_of_running_text_comes_back_whole(
     small, rows, headings, column, delimiter, quoting, block_bytes
 ):
     header = (*headings[:column], "review", *headings[column:])
-    text = io.StringIO()
-    csv.writer(text, delimiter=delimiter, quoting=quoting).writerows([header, *rows])
-    command = "tag", "-m", small, write("a", text.getvalue()), "--text-column", "review"
+    path = write("a", saved_sheet([header, *rows], delimiter, quoting))
+    command = "tag", "-m", small, path, "--text-column", "review"
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(blocks, "BLOCK_BYTES", block_bytes)
-        tagged, found = output(*command), objects(*command, "--to", "jsonl")
-    back = list(csv.reader(io.StringIO(tagged, newline=""), delimiter=delimiter))
+        tagged = output(*command)
+        sentences = objects(*command, "--to", "jsonl")
+    back = opened_sheet(tagged, delimiter)
     assert [tuple(row[:3]) for row in back] == [header, *rows]
     assert back[0][3] == "tagged"
     assert all(row[3] for row in back if row[column].strip())
-    for sentence in found:
-        cell = rows[sentence["row"] - 2][column]
+    for sentence in sentences:
+        cell = rows[sentence["row"] - 2][column]  # rows count from 1, and the header is the first
         assert [cell[start:end] for start, end in sentence["spans"]] == sentence["words"]
 
 
@@ -222,7 +233,8 @@ def test_tabs_need_no_quoting_but_an_unclosed_cell_between_commas_is_an_error():
 
 def test_train_reads_back_a_column_of_tagged_text():
     tagged = output("tag", "-m", DOGS, "--text-column", "review", stdin=REVIEWS)
-    dogs, bark = ("Dogs", "Noun"), ("bark", "Verb")
+    dogs = ("Dogs", "Noun")
+    bark = ("bark", "Verb")
     assert pairs(write("a.csv", tagged)) == [[dogs, bark, dogs], [dogs, bark]]
 
 
@@ -256,6 +268,19 @@ def test_merged_conllu_plus_has_one_header():
     assert "cannot share one" in failure("tag", path, write("b", conllu(["1 Dogs _"])))
 
 
+def words_written(tagged, to):
+    """The words in what `tag` wrote in the format `to`, read without the project's own readers."""
+    if to == "inline":
+        return [item.rpartition("/")[0] for item in tagged.split()]
+    if to == "conll":
+        return re.findall(r"(?m)^(.+)\t", tagged)
+    if to == "conllu":
+        return re.findall(r"(?m)^\d+\t([^\t]+)", tagged)
+    if to == "jsonl":
+        return [word for line in tagged.splitlines() for word in json.loads(line)["words"]]
+    return [row["word"] for row in csv.DictReader(io.StringIO(tagged))]
+
+
 SCRAP = st.sampled_from(["dog", "NOUN", "word", "tag", "#win", "<b>", "é", "1", *' ,;."\n\n\t'])
 
 
@@ -266,11 +291,4 @@ SCRAP = st.sampled_from(["dog", "NOUN", "word", "tag", "#win", "<b>", "é", "1",
 def test_every_word_of_text_is_in_every_format(small, text, to):
     text = f"It says {text}".replace("\t", "\t a b ")
     tagged = output("tag", "-m", small, "--to", to, stdin=text)
-    words = {
-        "inline": lambda: [item.rpartition("/")[0] for item in tagged.split()],
-        "conll": lambda: re.findall(r"(?m)^(.+)\t", tagged),
-        "conllu": lambda: re.findall(r"(?m)^\d+\t([^\t]+)", tagged),
-        "jsonl": lambda: [w for line in tagged.splitlines() for w in json.loads(line)["words"]],
-        "csv": lambda: [row["word"] for row in csv.DictReader(io.StringIO(tagged))],
-    }[to]()
-    assert "".join(words) == "".join(text.split())
+    assert "".join(words_written(tagged, to)) == "".join(text.split())

@@ -23,16 +23,19 @@ pytestmark = pytest.mark.skipif(not TREEBANKS, reason="HMM_TREEBANKS names no fo
 
 
 def path(name, split):
+    """The file of one split of a treebank, such as "dev" of "en_ewt"."""
     return TREEBANKS / f"{name}-ud-{split}.conllu"
 
 
 @pytest.fixture(scope="module")
 def tagger():
+    """A model trained on the English Web Treebank's universal tags."""
     return train(pairs(path("en_ewt", "train")))
 
 
 @pytest.fixture(scope="module")
 def gold():
+    """The English Web Treebank's dev set, as lists of (word, tag)."""
     return pairs(path("en_ewt", "dev"))
 
 
@@ -75,35 +78,43 @@ def test_the_bundled_model(english, gold):
         assert english.evaluate(recased)["accuracy"] > 0.943
 
 
+def snippets_of(lines):
+    """Every run of two, three or five lines, and the shorter runs at the end."""
+    for size in (2, 3, 5):
+        for start in range(len(lines)):
+            yield lines[start : start + size]
+
+
 def test_no_snippet_of_text_is_taken_for_a_table():
     """Recognition is given no model, so no tag set can sway it."""
     snippets = 0
     for dev in TREEBANKS.glob("*-ud-dev.conllu"):
-        for lines in (plain_text(dev, 0).split("\n"), list(map(" ".join, words_of(pairs(dev))))):
-            for snippet in (lines[i : i + size] for size in (2, 3, 5) for i in range(len(lines))):
-                assert not layout_of(snippet) and not table_separator(snippet, "-", False), snippet
-                snippets += 1
+        as_written = plain_text(dev, 0).split("\n")
+        tokenised = [" ".join(words) for words in words_of(pairs(dev))]
+        for snippet in [*snippets_of(as_written), *snippets_of(tokenised)]:
+            assert not layout_of(snippet), snippet
+            assert not table_separator(snippet, "-", vertical=False), snippet
+            snippets += 1
     assert snippets > 10_000
 
 
 def test_sentence_clues_and_untagged_text_each_help():
-    corpus, dev = (read_corpus(path("wo_wtb", split)) for split in ("train", "dev"))
-    assert (
-        train(corpus, thorough=True).evaluate(dev)["accuracy"]
-        > train(corpus).evaluate(dev)["accuracy"] + 0.003
-    )
+    corpus = read_corpus(path("wo_wtb", "train"))
+    dev = read_corpus(path("wo_wtb", "dev"))
+
+    def accuracy(sentences, **options):
+        """The accuracy on the dev set of a model that is trained on some sentences."""
+        return train(sentences, **options).evaluate(dev)["accuracy"]
+
+    assert accuracy(corpus, thorough=True) > accuracy(corpus) + 0.003
     little, _ = first_tokens(corpus, 2000)
     text = write("text", plain_text(path("wo_wtb", "train"), len(little)))
-    assert (
-        train(little, untagged=text).evaluate(dev)["accuracy"]
-        > train(little).evaluate(dev)["accuracy"] + 0.025
-    )
+    assert accuracy(little, untagged=text) > accuracy(little) + 0.025
 
 
 def test_lemmas_and_features():
-    corpus, dev = (
-        read_corpus(path("tr_imst", split), tag_column="upos,feats") for split in ("train", "dev")
-    )
+    corpus = read_corpus(path("tr_imst", "train"), tag_column="upos,feats")
+    dev = read_corpus(path("tr_imst", "dev"), tag_column="upos,feats")
     scores = train(corpus).evaluate(dev)
     assert scores["tagsets"]["upos"]["accuracy"] > 0.915
     assert scores["tagsets"]["feats"]["accuracy"] > 0.855
