@@ -11,10 +11,14 @@ from udtools import udeval
 from hmm_cli import check
 from hmm_cli.formats.blocks import Block
 from hmm_cli.formats.inputs import Reading
-from hmm_cli.tagging.pipeline import Pipeline, TagOptions, Task
+from hmm_cli.tagging.pipeline import Pipeline, TagOptions
+from hmm_cli.tagging.tasks import Task
+
+SENTENCE_TEXT = re.compile(r"(?m)^# text = ?(.*)")
 
 
 def words_of(gold):
+    """The words of each sentence of (word, tag) pairs."""
     return [[word for word, _ in sentence] for sentence in gold]
 
 
@@ -22,12 +26,12 @@ def calibration(tagger, gold):
     """Expected calibration error in ten bins, and the least confident tenth's share of errors."""
     tokens = [token for sentence in tagger.annotate(words_of(gold)) for token in sentence]
     confidence = np.array([token.confidence for token in tokens])
-    wrong = np.array([token.tag for token in tokens]) != [
-        tag for sentence in gold for _, tag in sentence
-    ]
+    gold_tags = [tag for sentence in gold for _, tag in sentence]
+    wrong = np.array([token.tag for token in tokens]) != gold_tags
     bins = np.minimum(confidence * 10, 9).astype(int)
     error = np.abs(np.bincount(bins, confidence - ~wrong)).sum() / len(wrong)
-    return error, wrong[confidence.argsort(kind="stable")[: len(wrong) // 10]].sum() / wrong.sum()
+    least_confident = confidence.argsort(kind="stable")[: len(wrong) // 10]
+    return error, wrong[least_confident].sum() / wrong.sum()
 
 
 def stability(tagger, gold):
@@ -58,7 +62,7 @@ def raw_text_scores(tagger, gold_path):
     """Tag a treebank's paragraphs or, if it marks none, its sentences, each on a line."""
     gold = gold_path.read_text(encoding="utf-8")
     paragraphs = re.split(r"(?m)^# new(?:par|doc)" if "# newpar" in gold else "\n\n", gold)
-    text = "\n".join(" ".join(re.findall(r"(?m)^# text = ?(.*)", each)) for each in paragraphs)
+    text = "\n".join(" ".join(SENTENCE_TEXT.findall(paragraph)) for paragraph in paragraphs)
     task = Task([Block(text, "text")], [Reading("text")], "conllu")
     (result,) = Pipeline(tagger, TagOptions(output="conllu")).run(task)
     return official_scores(gold_path, result.part.decode())
@@ -66,22 +70,24 @@ def raw_text_scores(tagger, gold_path):
 
 def first_tokens(corpus, limit):
     """The sentences that hold a corpus's first tokens, and the rest."""
-    count = int(np.cumsum([len(each.words) for each in corpus.sentences]).searchsorted(limit)) + 1
+    ends = np.cumsum([len(sentence.words) for sentence in corpus.sentences])
+    count = int(ends.searchsorted(limit)) + 1
     return corpus[:count], corpus[count:]
 
 
 def plain_text(treebank, skip):
     """A treebank's sentences as they were written, without the first few."""
-    return "\n".join(re.findall(r"(?m)^# text = ?(.*)", treebank.read_text("utf-8"))[skip:])
+    return "\n".join(SENTENCE_TEXT.findall(treebank.read_text("utf-8"))[skip:])
 
 
 def planted_mistakes_found(corpus):
     """Replace 1% of the tags at random: how many does `check` put in the top 2% of the words?"""
-    chance, tags = random.Random(0), sorted(corpus.tag_counts())
-    places = [(each, i) for each in corpus.sentences for i in range(len(each.words))]
+    chance = random.Random(0)
+    tags = sorted(corpus.tag_counts())
+    words = [(sentence, i) for sentence in corpus.sentences for i in range(len(sentence.words))]
     planted = set()
-    for sentence, i in chance.sample(places, len(places) // 100):
+    for sentence, i in chance.sample(words, len(words) // 100):
         sentence.tags[i] = chance.choice([tag for tag in tags if tag != sentence.tags[i]])
         planted.add(sentence.lines[i])
-    found = {each["line"] for each in check(corpus, limit=len(places) // 50)}
-    return len(planted & found) / len(planted)
+    listed = {suspect["line"] for suspect in check(corpus, limit=len(words) // 50)}
+    return len(planted & listed) / len(planted)

@@ -1,60 +1,141 @@
-"""CoNLL-U, CoNLL-U Plus, which names its columns, and CoNLL-X, which shares the first six."""
+"""CoNLL-U, CoNLL-U Plus, which names its columns, and CoNLL-X, which shares the first six.
+
+A sentence is some comments, a row of tab-separated cells for each word, and a blank line. Two kinds
+of row hold no word: a *range* such as `2-3`, which spells a written token of several words, and an
+*empty node* such as `3.1`. The last column, MISC, holds *notes* such as `SpaceAfter=No`.
+
+The file has four parts: reading, rewriting a file that came as CoNLL-U, writing a new one, and
+merging several files into one.
+"""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import pairwise, repeat
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import TYPE_CHECKING
 from unicodedata import normalize
 
 from hmm_cli.errors import HmmError
-from hmm_cli.formats.blocks import BOM, Block
+from hmm_cli.formats.blocks import BOM, Block, regroup, through_blank_line
+from hmm_cli.formats.cells import BLANK
+from hmm_cli.formats.interface import (
+    Chooser,
+    Evidence,
+    Excerpts,
+    Finisher,
+    Format,
+    Provenance,
+    Reading,
+    Rewriter,
+    Table,
+    WriteOptions,
+    Writer,
+    encoded,
+)
 from hmm_cli.formats.layout import CONFIDENCE, CONLLU, CONLLU_NAMES, LEMMA, Layout
-from hmm_cli.formats.passage import Passage
+from hmm_cli.formats.passage import Passage, from_rows
+from hmm_cli.formats.rewriting import values_by_block
 from hmm_cli.formats.rows import Rows
-from hmm_cli.formats.strings import decimals, each
-from hmm_cli.text.annotations import Annotations
+from hmm_cli.formats.strings import decimals, formatted, prefixed
+from hmm_cli.text.annotations import Annotations, Wanted
 from hmm_cli.tokenise.chunks import Written
 
-CONFIDENCE_COLUMN = "hmm:confidence"  # CoNLL-U Plus wants a prefix on a name of our own
+if TYPE_CHECKING:  # that file imports this one
+    from hmm_cli.formats.detect.placing import Placer
+
+CONFIDENCE_COLUMN = "hmm:confidence"  # CoNLL-U Plus wants a prefix on a name that is not standard
+CONFIDENCE_NOTE = "Confidence"  # the key of the note that holds it, where there is a MISC column
+NO_SPACE_NOTE = "SpaceAfter=No"
+PLUS_HEADER_LINES = 3  # the header belongs on the first line, but is looked for this far down
+SHARED_COLUMNS = 6  # with CoNLL-X. Under a CoNLL-U comment, a row with more is taken for CoNLL-U
+
 COMMENT = re.compile(r"# ?(?:[\w.]+ ?=|newdoc|newpar)")
-_PLUS_HEADER = re.compile(r"# ?global\.columns ?=(.*\bFORM\b.*)")
+_PLUS_HEADER = re.compile(r"# ?global\.columns ?=(?P<names>.*\bFORM\b.*)")
 _ROW_START = re.compile(r"\d[\d.-]*\t")
 _EMPTY_NODE = re.compile(r"\d+\.\d+\t")
 _SENTENCE_ID = re.compile(r"(?m)^(?P<key># ?sent_id ?= ?)(?P<id>\S+)")
-_NEW_ID = re.compile(r"(?:f(?P<file>\d{1,9})-)?\d+(?:-\d+)?")  # as `_sentence_names` gives
+_NEW_ID = re.compile(r"(?:f(?P<file>\d{1,9})-)?\d+(?:-\d+)?")  # as `_sentence_ids` gives
 _SPACE = re.compile(r"\s+")
 
 
+# Reading
+
+
+def recognise(evidence: Evidence) -> Reading | None:
+    """Say how to read an input to `tag` that is CoNLL-U, or return None for any other."""
+    layout = layout_of(evidence.lines, certain=evidence.options.form == CONLLU)
+    if not layout:
+        return None
+    return Reading(CONLLU, evidence.placer.in_conllu(layout, evidence.lines))
+
+
 def layout_of(lines: Sequence[str], certain: bool = False) -> Layout | None:
-    """The columns of a file whose header names them, or whose rows are a number and nine more."""
-    names: tuple[str, ...] = CONLLU_NAMES
-    content = [line for line in lines if line.strip() and not line.startswith("#")]
-    if plus := next(filter(None, map(_PLUS_HEADER.match, lines[:3])), None):
-        names = tuple(plus[1].lower().split())
-    elif not certain:
-        rows = sum(bool(_ROW_START.match(line)) and line.count("\t") == 9 for line in content)
-        first = next(iter(content), "")
-        announced = (
-            lines and COMMENT.match(lines[0]) and _ROW_START.match(first) and first.count("\t") > 5
-        )
-        if first.lower().startswith("id\t") or not (announced or 2 * rows >= len(content) > 0):
+    """The layout of a file that starts with these lines, or None if it is not CoNLL-U.
+
+    If the user is `certain` that it is, its rows need not look like it.
+    """
+    names = _declared_columns(lines)
+    if not names:
+        if not certain and not _has_standard_rows(lines):
             return None
+        names = CONLLU_NAMES
     return Layout(CONLLU, word=names.index("form"), header=names, least=len(names), most=len(names))
 
 
+def _declared_columns(lines: Sequence[str]) -> tuple[str, ...]:
+    """The lower-cased names in a file's CoNLL-U Plus header, or none if it has no such header."""
+    for line in lines[:PLUS_HEADER_LINES]:
+        if header := _PLUS_HEADER.match(line):
+            return tuple(header["names"].lower().split())
+    return ()
+
+
+def _has_standard_rows(lines: Sequence[str]) -> bool:
+    """Whether a file's first lines look like plain CoNLL-U, whose rows have ten cells."""
+    records = [line for line in lines if line.strip() and not line.startswith("#")]
+    if not records or records[0].lower().startswith("id\t"):  # a spreadsheet's header
+        return False
+    first = records[0]
+    if COMMENT.match(lines[0]) and _ROW_START.match(first) and first.count("\t") >= SHARED_COLUMNS:
+        return True
+    tabs = len(CONLLU_NAMES) - 1
+    standard = sum(1 for line in records if _ROW_START.match(line) and line.count("\t") == tabs)
+    return standard >= len(records) / 2
+
+
+def whole_sentences(blocks: Iterable[Block], layout: Layout) -> Iterator[Block]:
+    """Cut a file's blocks again, so that no sentence straddles two."""
+
+    def through_last_sentence(block: Block) -> int:
+        """How many of a block's characters hold only whole sentences."""
+        return through_blank_line(block) or parse(block, layout).complete_characters()
+
+    return regroup(blocks, through_last_sentence)
+
+
 def parse(block: Block, layout: Layout) -> Rows:
-    """Find the rows that hold words. Ranges and empty nodes do not."""
-    rows, width, form = Rows(block, layout), layout.most, layout.word
-    has_ids = "id" in layout.header
-    number = layout.header.index("id") if has_ids else 0
-    add_cells, add_place = rows.cells.append, rows.places.append
+    """Find the rows of a block that hold words, and where its sentences end."""
+    rows = Rows(block, layout)
     lines = rows.records
     if "\r" in block.text or BOM in block.text:
         lines = [line.rstrip("\r").lstrip(BOM) for line in lines]
+    # The loop runs for each word, so it looks nothing up and does the work of `rows.add` itself.
+    width = layout.most
+    word_column = layout.word
+    has_ids = "id" in layout.header
+    id_column = layout.header.index("id") if has_ids else 0
+    add_cells = rows.cells.append
+    add_place = rows.places.append
     for place, line in enumerate(lines):
         cells = line.split("\t")
-        fits = len(cells) == width and cells[form]
-        if fits and (cells[number].isdecimal() if has_ids else line[:2] != "# "):
-            if cells[number] == "1" and has_ids:
+        if len(cells) != width or not cells[word_column]:
+            is_word = False
+        elif has_ids:
+            is_word = cells[id_column].isdecimal()
+        else:
+            is_word = not line.startswith("# ")
+
+        if is_word:
+            if has_ids and cells[id_column] == "1":
                 rows.end_sentence(place)
             add_cells(cells)
             add_place(place)
@@ -66,213 +147,135 @@ def parse(block: Block, layout: Layout) -> Rows:
             raise rows.error(
                 place, f"expected {width} columns separated by tabs, found {len(cells)}"
             )
-        elif not rows.skip_non_word(cells[number], cells):
+        elif not rows.skip_non_word(cells[id_column], cells):
             raise rows.error(place, "expected a word's number and then the word")
-    if "misc" in layout.header and not layout.to_tag:
-        notes = rows.column(layout.header.index("misc"))
-        rows.glued = [i for i, note in enumerate(notes) if "SpaceAfter=No" in note]
+    misc_column = _misc_column(layout)
+    if misc_column is not None and not layout.to_tag:
+        notes = rows.column(misc_column)
+        rows.glued = [row for row, misc in enumerate(notes) if NO_SPACE_NOTE in misc]
     return rows
 
 
+def _misc_column(layout: Layout) -> int | None:
+    """The number of the MISC column, which a file of CoNLL-U Plus may lack."""
+    return layout.header.index("misc") if "misc" in layout.header else None
+
+
+# Rewriting a file that came as CoNLL-U
+
+
 def rewrite(
-    rows: Rows,
-    new: Mapping[str, Sequence[str]],
-    replaceable: Callable[[str, str], bool],
-    keep: bool,
-) -> str:
-    """The block as it came, with new values by name. One that has no free cell goes in MISC."""
-    layout, records = rows.layout, rows.records
-    misc = layout.header.index("misc") if "misc" in layout.header else None
-    for column, name in layout.targets().items():
-        values = new[name] if name == LEMMA else _without_spaces(new[name])
-        if column >= layout.most:
-            _add_column(rows, CONFIDENCE_COLUMN if name == CONFIDENCE else name, values)
-            continue
-        if name == CONFIDENCE and column == misc:
-            values = list(map(_with_note, rows.column(column), repeat("Confidence"), values))
-        elif held := set(rows.column(column)) - {"_", ""}:
-            kept = {
-                old for old in held if (keep and name != CONFIDENCE) or not replaceable(name, old)
-            }
-            values = (
-                _around(rows, column, values, kept, "" if keep else f"Hmm{name.title()}")
-                if kept
-                else values
-            )
+    passage: Passage, annotations: Annotations, options: WriteOptions, placer: "Placer"
+) -> list[str]:
+    """Return each block as it came, with new values. One that has no free cell goes in MISC."""
+    texts = []
+    for rows, values_by_name in values_by_block(passage, annotations):
+        layout = rows.layout
+        for column, name in layout.targets().items():
+            values = values_by_name[name]
+            if name != LEMMA:
+                values = _without_spaces(values)
+            if column >= layout.most:
+                _add_column(rows, name, values)
+            elif name == CONFIDENCE and column == _misc_column(layout):
+                for cells, value in zip(rows.cells, values, strict=True):
+                    cells[column] = _with_note(cells[column], CONFIDENCE_NOTE, value)
+            else:
+                _fill_column(rows, column, name, values, placer, options.keep_tags)
+        texts.append(_block_text(rows))
+    return texts
+
+
+def _without_spaces(tags: list[str]) -> list[str]:
+    """Return tags with `_` for each space, which only a word or a lemma may hold."""
+    if any(" " in tag for tag in set(tags)):
+        return [tag.replace(" ", "_") for tag in tags]
+    return tags
+
+
+def _fill_column(
+    rows: Rows, column: int, name: str, values: Sequence[str], placer: "Placer", keep_tags: bool
+) -> None:
+    """Put each row's value in a column, which holds the thing of this name, such as "upos".
+
+    With `keep_tags`, only blank cells are filled. Otherwise a cell stays as it is only if the
+    placer may not replace it, and the row's new value then becomes a note.
+    """
+    old_values = set(rows.column(column)).difference(BLANK)
+    if keep_tags and name != CONFIDENCE:
+        kept = old_values
+    else:
+        kept = {old for old in old_values if not placer.replaceable_in_conllu(name, old)}
+    if not kept:
         for cells, value in zip(rows.cells, values, strict=True):
             cells[column] = value
-    has_returns = "\r" in rows.block.text
-    for place, text in zip(rows.places, map("\t".join, rows.cells), strict=True):
-        records[place] = text + "\r" if has_returns and records[place][-1] == "\r" else text
-    return rows.block.rewritten(records)
+        return
 
-
-def _around(rows: Rows, column: int, values: Sequence[str], kept: set[str], key: str) -> list[str]:
-    """New values, except where an old one is kept. Then the new goes in MISC under any `key`."""
-    merged, header = list(values), rows.layout.header
-    for row, cells in enumerate(rows.cells):
-        if cells[column] in kept:
-            if key and "misc" not in header:
-                raise rows.error(
-                    rows.places[row], f"column {column + 1} holds a tag that would be lost"
-                )
-            if key:
-                misc = header.index("misc")
-                cells[misc] = _with_note(cells[misc], key, values[row].replace("|", ","))
-            merged[row] = cells[column]
-    return merged
+    misc_column = _misc_column(rows.layout)
+    key = f"Hmm{name.title()}"
+    for place, cells, value in zip(rows.places, rows.cells, values, strict=True):
+        if cells[column] not in kept:
+            cells[column] = value
+        elif not keep_tags:
+            if misc_column is None:
+                raise rows.error(place, f"column {column + 1} holds a tag that would be lost")
+            cells[misc_column] = _with_note(cells[misc_column], key, value.replace("|", ","))
 
 
 def _add_column(rows: Rows, name: str, values: Sequence[str]) -> None:
-    """CoNLL-U Plus may lack a column. Every row gets one, and so does the header."""
+    """Add a column that a file of CoNLL-U Plus lacks, with a value for each word.
+
+    The header gets its name, and rows that hold no word get a blank cell.
+    """
     for cells, value in zip(rows.cells, values, strict=True):
         cells.append(value)
     for place, record in enumerate(rows.records):
         text = record.rstrip("\r")
+        line_end = record[len(text) :]
         if _PLUS_HEADER.match(text):
-            rows.records[place] = f"{text} {name.upper()}{record[len(text) :]}"
+            rows.records[place] = f"{text} {_heading(name).upper()}{line_end}"
         elif "\t" in text and not text.startswith("# "):
-            rows.records[place] = f"{text}\t_{record[len(text) :]}"
+            rows.records[place] = f"{text}\t_{line_end}"
+
+
+def _heading(name: str) -> str:
+    """What a header calls a column that `tag` adds for the values of this name."""
+    return CONFIDENCE_COLUMN if name == CONFIDENCE else name
 
 
 def _with_note(misc: str, key: str, value: str) -> str:
+    """Return a MISC cell with `key=value` first, in place of any note that has that key."""
     if misc == "_":
         return f"{key}={value}"
-    kept = [item for item in misc.split("|") if item and not item.startswith(f"{key}=")]
-    return "|".join([f"{key}={value}", *kept])
+    others = [note for note in misc.split("|") if note and not note.startswith(f"{key}=")]
+    return "|".join([f"{key}={value}", *others])
 
 
-def _without_spaces(tags: Sequence[str]) -> Sequence[str]:
-    return [tag.replace(" ", "_") for tag in tags] if any(" " in t for t in set(tags)) else tags
-
-
-def _standard(text: str) -> str:
-    """CoNLL-U wants composed accents, and no white space but single spaces."""
-    if text.isascii() and text.isalpha():
-        return text
-    return _SPACE.sub(" ", normalize("NFC", text)).strip() or "_"
-
-
-def write(passage: Passage, annotations: Annotations) -> list[str]:
-    """New CoNLL-U, for input that was not."""
-    sentences, size = annotations.sentences, len(annotations.tags.ids)
-    blank = ["_"] * size
-    tags = [
-        each(annotations.tagsets[name], lambda tag: _SPACE.sub("_", tag))
-        if name in annotations.tagsets
-        else blank
-        for name in ("upos", "xpos", "feats")
-    ]
-    lemmas = each(annotations.lemmas, _standard) if annotations.lemmas else blank
-    spelt = sentences._replace(spellings=list(map(_standard, sentences.spellings)))
-    middles = map("\t".join, zip(spelt.words(), lemmas, *tags, strict=True))
-    notes = [""] * size
-    if annotations.confidence is not None:
-        notes = each(decimals(annotations.confidence), "Confidence=".__add__)
-    written = (
-        passage.written() if passage.written else [Written(w, 1, False) for w in spelt.spellings]
-    )
-    written = [
-        w if w.token.isascii() and w.token.isprintable() else w._replace(token=_standard(w.token))
-        for w in written
-    ]
-    words = list(
-        zip(map(written.__getitem__, sentences.spelling_ids.tolist()), middles, notes, strict=True)
-    )
-    names = _sentence_names(passage)
-    return passage.by_block(list(map(_sentence, names, sentences.split(words))))
-
-
-def _sentence(name: str, words: Sequence[tuple[Written, str, str]]) -> str:
-    text, lines = [], []
-    for number, ((token, size, glued), middle, note) in enumerate(words, 1):
-        spacing = "SpaceAfter=No" if glued else ""
-        if token:
-            text.append(token if glued else token + " ")
-        if size > 1:
-            if token:
-                span = f"{number}-{number + size - 1}"
-                lines.append(f"{span}\t{token}\t_\t_\t_\t_\t_\t_\t_\t{spacing or '_'}\n")
-            spacing = ""
-        misc = f"{note}|{spacing}" if note and spacing else note or spacing or "_"
-        lines.append(f"{number}\t{middle}\t_\t_\t_\t{misc}\n")
-    return f"# sent_id = {name}\n# text = {''.join(text).rstrip()}\n{''.join(lines)}\n"
-
-
-def _sentence_names(passage: Passage) -> Iterator[str]:
-    """A sentence is named after its line, which a block knows without counting the ones before."""
-    previous, count = (0, 0), 0
-    for block, line in passage.origins():
-        count = count + 1 if (block.file, line) == previous else 1
-        previous = block.file, line
-        yield f"f{block.file}-" * (block.file > 1) + str(line) + f"-{count}" * (count > 1)
-
-
-class Merger:
-    """Makes one valid file out of several: with one header, and no sentence id used twice."""
-
-    def __init__(self) -> None:
-        self._header: str | None = None  # the columns of the first file
-        self._ids: set[str] = set()  # of sentences that came with an id
-        self._numbered_files: set[int] = set()  # whose sentences `write` has named
-
-    def opening(self, text: str, source: str) -> str:
-        """The start of one file's output, saying which file it is unless it says so already."""
-        text = text.lstrip(BOM)
-        header = ""
-        columns = " ".join(CONLLU_NAMES).upper()
-        if match := _PLUS_HEADER.match(text):
-            header, text = text[: match.end() + 1], text[match.end() + 1 :]
-            columns = " ".join(match[1].upper().split())
-        if self._header is None:
-            self._header = columns
-        elif columns == self._header:
-            header = ""
-        else:
-            raise HmmError(
-                f"{source}: its columns ({columns}) are not those of the files before it, so they "
-                "cannot share one CoNLL-U file. Give `destination` a folder"
-            )
-        if text.startswith("# newdoc"):
-            return header + text
-        return f"{header}# newdoc id = {_standard(source)}\n{text}"
-
-    def with_unique_ids(self, text: str, file: int, ids_are_new: bool) -> str:
-        """A part of a file, in which any id that is already taken has the file's number before it.
-
-        Ids that `write` made are known by their form, so they need not all be remembered.
-        """
-
-        def unique(match: re.Match[str]) -> str:
-            name = match["id"]
-            while name in self._ids or (not ids_are_new and self._could_be_new(name)):
-                name = f"f{file}-{name}"
-            if not ids_are_new:
-                self._ids.add(name)
-            return match["key"] + name
-
-        if ids_are_new:
-            self._numbered_files.add(file)
-        return _SENTENCE_ID.sub(unique, text) if self._ids or not ids_are_new else text
-
-    def _could_be_new(self, name: str) -> bool:
-        """Whether `write` could have given this id to a sentence of an earlier file."""
-        match = _NEW_ID.fullmatch(name)
-        return bool(match and int(match["file"] or 1) in self._numbered_files)
+def _block_text(rows: Rows) -> str:
+    """Write each word's cells back into its record, and return the text of the whole block."""
+    records = rows.records
+    has_returns = "\r" in rows.block.text
+    for place, text in zip(rows.places, map("\t".join, rows.cells), strict=True):
+        if has_returns and records[place].endswith("\r"):
+            text += "\r"
+        records[place] = text
+    return rows.block.rewritten(records)
 
 
 def sentence_texts(rows: Rows) -> list[str]:
     """Each sentence of a block that has been rewritten, with its comments and a blank line."""
-    lines = rows.records
+    records = rows.records
     texts = []
     start = 0
-    for first, after in pairwise(rows.bounds()):
-        end = rows.places[after - 1] + 1
-        while end < len(lines) and _EMPTY_NODE.match(lines[end]):
+    for first_row, end_row in pairwise(rows.bounds()):
+        end = rows.places[end_row - 1] + 1
+        while end < len(records) and _EMPTY_NODE.match(records[end]):
             end += 1
-        own = [line for line in lines[start:end] if line.strip() and not _PLUS_HEADER.match(line)]
-        ending = "\r\n" if lines[rows.places[first]].endswith("\r") else "\n"
-        texts.append("\n".join(own) + "\n" + ending)
+        lines = [
+            line for line in records[start:end] if line.strip() and not _PLUS_HEADER.match(line)
+        ]
+        blank_line = "\r\n" if records[rows.places[first_row]].endswith("\r") else "\n"
+        texts.append("\n".join(lines) + "\n" + blank_line)
         start = end
     return texts
 
@@ -281,6 +284,176 @@ def header_line(layout: Layout) -> str:
     """The line that must open a file of CoNLL-U Plus once it is tagged. Plain CoNLL-U has none."""
     if layout.header == CONLLU_NAMES:
         return ""
-    added = [name for column, name in layout.targets().items() if column >= layout.most]
-    names = [*layout.header, *(CONFIDENCE_COLUMN if n == CONFIDENCE else n for n in added)]
-    return f"# global.columns = {' '.join(names).upper()}\n"
+    added = [_heading(name) for column, name in layout.targets().items() if column >= layout.most]
+    return f"# global.columns = {' '.join([*layout.header, *added]).upper()}\n"
+
+
+# Writing a new file
+
+
+def write(passage: Passage, annotations: Annotations, options: WriteOptions) -> list[str]:
+    """Write a text of new CoNLL-U for each block, whatever format it was read from."""
+    sentences = annotations.sentences
+    spellings = list(map(_standard, sentences.spellings))
+    tokens = _written_tokens(passage, spellings)
+    word_tokens = [tokens[spelling] for spelling in sentences.spelling_ids.tolist()]
+    middles = _middle_cells(sentences._replace(spellings=spellings).words(), annotations)
+    notes = [""] * len(word_tokens)
+    if annotations.confidence is not None:
+        notes = prefixed(decimals(annotations.confidence), f"{CONFIDENCE_NOTE}=")
+    words = list(zip(word_tokens, middles, notes, strict=True))
+    texts = map(_sentence, _sentence_ids(passage), sentences.split(words))
+    return passage.by_block(list(texts))
+
+
+def _standard(text: str) -> str:
+    """Spell a text as CoNLL-U wants it: with composed accents, and only single spaces inside."""
+    if text.isascii() and text.isalpha():
+        return text
+    return _SPACE.sub(" ", normalize("NFC", text)).strip() or "_"
+
+
+def _written_tokens(passage: Passage, spellings: Sequence[str]) -> list[Written]:
+    """How each of a passage's spellings was written. If that is not known, it stood by itself."""
+    if passage.written:
+        tokens = passage.written()
+    else:
+        tokens = [Written(spelling, 1, False) for spelling in spellings]
+    return [
+        written
+        if written.token.isascii() and written.token.isprintable()
+        else written._replace(token=_standard(written.token))
+        for written in tokens
+    ]
+
+
+def _middle_cells(words: list[str], annotations: Annotations) -> Iterator[str]:
+    """Each word's five cells from FORM to FEATS, joined by tabs, with `_` for any not known."""
+    blank = ["_"] * len(words)
+    lemmas = formatted(annotations.lemmas, _standard) if annotations.lemmas else blank
+    columns = [words, lemmas]
+    for name in ("upos", "xpos", "feats"):
+        if name in annotations.tagsets:
+            columns.append(formatted(annotations.tagsets[name], lambda tag: _SPACE.sub("_", tag)))
+        else:
+            columns.append(blank)
+    return map("\t".join, zip(*columns, strict=True))
+
+
+def _sentence(sentence_id: str, words: Sequence[tuple[Written, str, str]]) -> str:
+    """Write one sentence, given how each word was written, its middle cells and its note or ""."""
+    text = []
+    lines = []
+    for number, ((token, size, glued), middle, note) in enumerate(words, 1):
+        spacing = NO_SPACE_NOTE if glued else ""
+        if token:
+            text.append(token if glued else token + " ")
+        if size > 1:  # the token's first word brings a range, which takes the note on spacing
+            if token:
+                span = f"{number}-{number + size - 1}"
+                lines.append(f"{span}\t{token}\t_\t_\t_\t_\t_\t_\t_\t{spacing or '_'}\n")
+            spacing = ""
+        misc = note or spacing or "_"
+        if note and spacing:
+            misc = f"{note}|{spacing}"
+        lines.append(f"{number}\t{middle}\t_\t_\t_\t{misc}\n")
+    return f"# sent_id = {sentence_id}\n# text = {''.join(text).rstrip()}\n{''.join(lines)}\n"
+
+
+def _sentence_ids(passage: Passage) -> Iterator[str]:
+    """Name each sentence after its line, which a block knows without counting the ones before.
+
+    Line 7's sentences are `7`, `7-2` and so on. In the third input they are `f3-7` and `f3-7-2`.
+    """
+    previous = None
+    number_in_line = 0
+    for block, line in passage.origins():
+        number_in_line = number_in_line + 1 if (block.file, line) == previous else 1
+        previous = (block.file, line)
+        sentence_id = str(line)
+        if block.file > 1:
+            sentence_id = f"f{block.file}-{sentence_id}"
+        if number_in_line > 1:
+            sentence_id = f"{sentence_id}-{number_in_line}"
+        yield sentence_id
+
+
+# Merging several files
+
+
+class Merger(Finisher):
+    """Makes one valid file out of several: with one header, and no sentence id used twice."""
+
+    def __init__(self, options: WriteOptions) -> None:
+        super().__init__(options)
+        self._columns: str | None = None  # the names of the first file's columns
+        self._old_ids: set[str] = set()  # of the sentences that came with an id
+        # The ids that `write` made are known by their form, so only their files are remembered.
+        self._files_with_new_ids: set[int] = set()
+
+    def opened(self, part: bytes, provenance: Provenance) -> bytes:
+        """Start a file with a comment that names it, and drop a header that has been written."""
+        if not self.options.merged:
+            return part
+        text = part.decode().lstrip(BOM)
+        header = ""
+        columns = " ".join(CONLLU_NAMES).upper()
+        if match := _PLUS_HEADER.match(text):
+            header = text[: match.end() + 1]
+            text = text.removeprefix(header)
+            columns = " ".join(match["names"].upper().split())
+        if self._columns is None:
+            self._columns = columns
+        elif columns == self._columns:
+            header = ""
+        else:
+            raise HmmError(
+                f"{provenance.source}: its columns ({columns}) are not those of the files before "
+                "it, so they cannot share one CoNLL-U file. Give `destination` a folder"
+            )
+        if not text.startswith("# newdoc"):
+            header += f"# newdoc id = {_standard(provenance.source)}\n"
+        return encoded(header + text)
+
+    def numbered(self, part: bytes, provenance: Provenance) -> bytes:
+        """Put the file's number before any sentence id that is already taken."""
+        if not self.options.merged:
+            return part
+        if not provenance.is_rewritten:
+            self._files_with_new_ids.add(provenance.file)
+            if not self._old_ids:  # new ids never clash with each other
+                return part
+        return _SENTENCE_ID.sub(
+            lambda comment: comment["key"] + self._unique_id(comment["id"], provenance),
+            part.decode(),
+        ).encode()
+
+    def _unique_id(self, sentence_id: str, provenance: Provenance) -> str:
+        """Prefix an id with its file's number until it is free, and reserve it if it is old."""
+        is_old = provenance.is_rewritten
+        while sentence_id in self._old_ids or (is_old and self._could_be_new(sentence_id)):
+            sentence_id = f"f{provenance.file}-{sentence_id}"
+        if is_old:
+            self._old_ids.add(sentence_id)
+        return sentence_id
+
+    def _could_be_new(self, sentence_id: str) -> bool:
+        """Whether `write` could have given this id to a sentence of an earlier file."""
+        match = _NEW_ID.fullmatch(sentence_id)
+        return bool(match and int(match["file"] or 1) in self._files_with_new_ids)
+
+
+FORMAT = Format(
+    CONLLU,
+    chooser=Chooser(form=CONLLU, rank=5, recognise=recognise, precedence=20),
+    table=Table(
+        parse,
+        whole_sentences,
+        corpus_rank=1,
+        rewriter=Rewriter(
+            from_rows, rewrite, has_word_rows=True, excerpts=Excerpts(sentence_texts, header_line)
+        ),
+    ),
+    writer=Writer(write, rank=3, extension=".conllu", unasked=Wanted(lemmas=True)),
+    finisher=Merger,
+)

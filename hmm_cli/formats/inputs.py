@@ -1,126 +1,119 @@
-"""Opens an input to `tag`: text, unless its structure shows that it is a table."""
+"""Opens an input to `tag`, and hands its blocks to the format that it is in.
+
+The format is the one that the user named, or else the one that claims the file's extension, or else
+the first to recognise the file's opening lines. Running text comes last, and accepts anything.
+"""
 
 import sys
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import NamedTuple
 
-from hmm_cli.errors import HmmError, quote
-from hmm_cli.formats import conllu, tables, text, text_column
-from hmm_cli.formats.blocks import (
-    STDIN,
-    Block,
-    peek,
-    read_blocks,
-    regroup,
-    source_name,
-    through_blank_line,
-)
+from hmm_cli.errors import HmmError
+from hmm_cli.formats import registry, tables
+from hmm_cli.formats.blocks import STDIN, Block, peek, read_blocks, source_name
 from hmm_cli.formats.detect import headers
-from hmm_cli.formats.detect.evidence import settles_input, table_separator
+from hmm_cli.formats.detect.evidence import settles_input
 from hmm_cli.formats.detect.placing import Placer
-from hmm_cli.formats.detect.sample import HEADER_LINES, WORD_NAMES, Sample
-from hmm_cli.formats.layout import CONLLU, TEXT_COLUMN, Layout
-from hmm_cli.formats.passage import Passage, from_rows
+from hmm_cli.formats.detect.sample import HEADER_LINES
+from hmm_cli.formats.interface import Evidence, Format, InputOptions, Reading, TextReader
+from hmm_cli.formats.passage import Passage
+from hmm_cli.formats.text import TEXT
 from hmm_cli.tokenise.tokeniser import Tokeniser
 
-VERTICAL = "vertical"
-
-
-class InputOptions(NamedTuple):
-    """What the user has said about the input."""
-
-    form: str | None = None
-    text_column: str | None = None
-    encoding: str = "utf-8"
-
-
-class Reading(NamedTuple):
-    """How a file is read."""
-
-    form: str  # "text", "paragraphs", "tokens", or the format of its layout
-    layout: Layout | None = None
-    width: int = 0  # at which its text was wrapped, if it was
-
-    def note(self) -> str:
-        """What to tell the user of a choice that they might not expect."""
-        if self.layout:
-            return f"as {self.layout.describe()}. To tag it as running text, use `form='text'`"
-        if self.width:
-            return (
-                "as hard-wrapped text: sentences run over line ends. To end them there, use "
-                "`form='text'`"
-            )
-        return ""
+__all__ = ["InputOptions", "Reading", "has_word_rows", "open_input", "read_passage"]
 
 
 def open_input(
     path: str, number: int, options: InputOptions, placer: Placer, is_file: bool
 ) -> tuple[Reading, Iterator[Block]]:
-    """Choose how to read a file, and cut it into blocks of whole sentences."""
-    blocks = read_blocks(path, options.encoding, number)
-    if options.form in (text.TEXT, text.TOKENS):
-        return Reading(options.form), blocks
-    if options.form == text.PARAGRAPHS:
-        return Reading(options.form), regroup(blocks, through_blank_line)
-    if path == STDIN and not (options.form or options.text_column) and sys.stdin.isatty():
-        return Reading(text.TEXT), blocks  # nobody types a table
-    lines, blocks = peek(blocks, None if is_file else partial(_settles, options=options))
+    """Choose how to read a file. Returns that choice, and blocks that hold whole sentences.
+
+    `number` is the file's number among the command's inputs. Unless it `is_file`, someone may be
+    waiting for an answer, so no more of it is read than the choice needs.
+    """
+    format = _format_known_unread(path, options)
+    if format and format.text:  # a table must be looked at even so, to find its columns
+        reading = Reading(format.name)
+        blocks = format.text.read(path, options.encoding, number)
+        return reading, format.text.whole_sentences(blocks, reading)
+
+    is_enough = None if is_file else partial(_is_enough_to_choose, options=options)
+    lines, blocks = peek(read_blocks(path, options.encoding, number), is_enough)
     try:
-        layout = _layout(lines, path, options, placer)
+        reading = _recognise(Evidence(path, lines, is_file, options, placer))
     except HmmError as error:
         raise HmmError(f"{source_name(path)}: {error}") from None
-    if layout:
-        return Reading(layout.format, layout), tables.whole_sentences(blocks, layout)
-    if width := is_file and text.wrap_width(lines):
-        blocks = regroup(blocks, partial(text.through_last_break, width=width))
-    return Reading(text.TEXT, width=width), blocks
+    if reading.layout:
+        return reading, tables.whole_sentences(blocks, reading.layout)
+    return reading, _text_reader(reading).whole_sentences(blocks, reading)
 
 
 def read_passage(
     blocks: Sequence[Block], readings: Sequence[Reading], tokeniser: Tokeniser
 ) -> Passage:
-    """Cut blocks of one form into sentences."""
-    form = readings[0].form
-    if form == text.TEXT:
-        return text.from_text(blocks, tokeniser, [reading.width for reading in readings])
-    if form == text.TOKENS:
-        return text.from_tokens(blocks)
-    if form == text.PARAGRAPHS:
-        return text.from_paragraphs(blocks, tokeniser)
-    parsed = [tables.parse(b, r.layout) for b, r in zip(blocks, readings, strict=True) if r.layout]
-    return text_column.passage_of(parsed, tokeniser) if form == TEXT_COLUMN else from_rows(parsed)
+    """Cut blocks into sentences, given the reading of each one's file. All have one format."""
+    first = readings[0]
+    if not first.layout:
+        return _text_reader(first).passage(blocks, readings, tokeniser)
+    parsed = []
+    for block, reading in zip(blocks, readings, strict=True):
+        assert reading.layout
+        parsed.append(tables.parse(block, reading.layout))
+    return tables.rewriter(first.form).passage(parsed, tokeniser)
 
 
-def _settles(lines: list[str], options: InputOptions) -> bool:
+def has_word_rows(reading: Reading) -> bool:
+    """Whether a file is a table with a word on each row, so that it may have tags already."""
+    return reading.layout is not None and tables.rewriter(reading.form).has_word_rows
+
+
+def _text_reader(reading: Reading) -> TextReader:
+    """The reader of a file that is not a table."""
+    reader = registry.formats()[reading.form].text
+    assert reader, f"{reading.form} is not a format of running text"
+    return reader
+
+
+def _format_known_unread(path: str, options: InputOptions) -> Format | None:
+    """The format of an input, if the options or its path settle that before it is read."""
+    formats = registry.formats()
+    if options.form:
+        for format in formats.values():
+            if format.chooser and format.chooser.form == options.form:
+                return format
+        return None
     if options.text_column:
-        if headers.find_header(lines, options.text_column):
-            return True
-        return sum(line.count('"') for line in lines) % 2 == 0 and len(lines) >= HEADER_LINES
-    return settles_input(lines, vertical=bool(options.form))
-
-
-def _layout(lines: list[str], path: str, options: InputOptions, placer: Placer) -> Layout | None:
-    if options.text_column:
-        return headers.layout_of(
-            lines, options.text_column, "\t" if ".tsv" in path.lower() else ","
-        )
-    if layout := conllu.layout_of(lines, certain=options.form == CONLLU):
-        return placer.in_conllu(layout, lines)
-    if separator := table_separator(lines, path, options.form == VERTICAL):
-        return placer.in_columns(_of_words(Sample(lines, separator), bool(options.form)))
+        return None
+    if path == STDIN and sys.stdin.isatty():
+        return formats[TEXT]  # nobody types a table
+    name = path.lower().removesuffix(".gz")
+    for format in formats.values():
+        if format.text and name.endswith(format.text.extensions):
+            return format
     return None
 
 
-def _of_words(sample: Sample, certain: bool) -> Sample:
-    """Refuse a table whose point is running text, which would get one tag for each cell."""
-    others = sample.others if sample.named(WORD_NAMES) is None else []
-    certain |= sample.named(set(WORD_NAMES) - {"text"}) is not None
-    for column in () if certain else filter(sample.is_prose, [sample.word, *others]):
-        name = sample.heading(column) or sample.column(column)[0]
-        raise HmmError(
-            f"column {column + 1} holds running text: tag it with `text_column={quote(name)}` if "
-            "that is its heading, or say how to read the file with `form='text'` or "
-            "`form='vertical'`"
-        )
-    return sample
+def _is_enough_to_choose(lines: list[str], options: InputOptions) -> bool:
+    """Whether the lines that a pipe has sent so far are enough to choose its format by."""
+    if not options.text_column:
+        return settles_input(lines, vertical=bool(options.form))
+    if headers.find_header(lines, options.text_column):
+        return True
+    is_inside_quotation = sum(line.count('"') for line in lines) % 2 == 1
+    return len(lines) >= HEADER_LINES and not is_inside_quotation
+
+
+def _recognise(evidence: Evidence) -> Reading:
+    """Ask the formats in order of precedence, and return the reading of the first that accepts."""
+    wants_table = bool(evidence.options.form or evidence.options.text_column)
+    choosers = [
+        format.chooser
+        for format in registry.formats().values()
+        if format.chooser and (format.table or not wants_table)
+    ]
+    for chooser in sorted(choosers, key=lambda chooser: chooser.precedence):
+        if chooser.recognise:
+            reading = chooser.recognise(evidence)
+            if reading:
+                return reading
+    raise HmmError(f"`form` is one of {', '.join(registry.input_names())}")

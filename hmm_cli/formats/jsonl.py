@@ -1,46 +1,63 @@
-"""JSON Lines: an object for each sentence, with a list for each column."""
+"""JSON Lines: an object on a line for each sentence, with a list for each column.
+
+    {"words": ["Dogs", "bark"], "tags": ["NOUN", "VERB"], "known": [true, true]}
+
+It is written by joining strings that were encoded once each, which spares building the objects.
+"""
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from json.encoder import encode_basestring
-from typing import Any
 
 import numpy as np
 
 from hmm_cli.arrays import Ints
 from hmm_cli.formats.blocks import BOM, Block
+from hmm_cli.formats.interface import Format, Table, WriteOptions, Writer
 from hmm_cli.formats.layout import JSONL, Layout
 from hmm_cli.formats.passage import Passage
 from hmm_cli.formats.rows import Rows
-from hmm_cli.formats.strings import decimals, each, weave, words_of
-from hmm_cli.text.annotations import Alternatives, Annotations
+from hmm_cli.formats.strings import decimals, formatted, weave, words_of
+from hmm_cli.text.annotations import Alternatives, Annotations, Wanted
 from hmm_cli.text.labels import Labels
 
+# The keys under which a corpus may keep its lists, in order of preference.
 WORD_KEYS = ("words", "tokens")
 TAG_KEYS = ("upos", "pos", "pos_tags", "tags", "xpos", "labels")
+# The rows that `parse` makes have the word, then the lemma, and then a tag from each tag set.
+LEMMA_COLUMN = 1
+FIRST_TAG_COLUMN = 2
+
+# Any JSON is recognised, so that what is not JSON Lines gets an error that says so.
 _JSON_START = re.compile(r'\s*(?:[{\[]\s*$|\{\s*"|\[\s*(?:\{|\[\s*["\[]|"[^"]*"\s*,))')
 
 
 def layout_of(lines: Sequence[str], tagsets: Sequence[str], certain: bool = False) -> Layout | None:
-    """The layout of a file that starts as JSON does. Its header is the keys to read tags from."""
-    first = next(filter(str.strip, lines), "")
-    if not certain and not _JSON_START.match(first):
+    """The layout of a file whose first lines start as JSON does, or of any file if it is `certain`.
+
+    If the first object has a key for each of `tagsets`, the layout's header lists those keys, and
+    tags are read from them. Otherwise the header is empty, and they come from one of `TAG_KEYS`.
+    """
+    first_line = next((line for line in lines if line.strip()), "")
+    if not certain and not _JSON_START.match(first_line):
         return None
-    named = tuple(name for name in tagsets if f'"{name}"' in first)
-    named = named if len(named) == len(tagsets) else ()
-    tags = tuple(range(2, 2 + max(len(named), 1)))
-    return Layout(JSONL, tags=tags, tagsets=named, lemma=1, header=named)
+    keys: tuple[str, ...] = ()
+    if all(f'"{name}"' in first_line for name in tagsets):
+        keys = tuple(tagsets)
+    tags = tuple(range(FIRST_TAG_COLUMN, FIRST_TAG_COLUMN + max(len(keys), 1)))
+    return Layout(JSONL, tags=tags, tagsets=keys, lemma=LEMMA_COLUMN, header=keys)
 
 
 def parse(block: Block, layout: Layout) -> Rows:
-    """A row of word, lemma and tags for each word."""
+    """Read a block of a corpus as a row of word, lemma and tags for each word."""
     rows = Rows(block, layout)
-    for place, line in enumerate(rows.records):
-        if line := line.strip().lstrip(BOM):
-            columns = _columns(line, layout.header)
-            if not columns:
+    for place, record in enumerate(rows.records):
+        line = record.strip().lstrip(BOM)
+        if line:
+            columns = _read_columns(line, layout.header)
+            if columns is None:
                 raise rows.error(
                     place,
                     "this is JSON, but a corpus must be JSON Lines: an object on each line, with "
@@ -52,7 +69,11 @@ def parse(block: Block, layout: Layout) -> Rows:
     return rows
 
 
-def _columns(line: str, tag_keys: Sequence[str]) -> list[list[Any]] | None:
+def _read_columns(line: str, tag_keys: Sequence[str]) -> list[Sequence[object]] | None:
+    """Read one line's lists of words, of lemmas and of tags, or return None if it is no sentence.
+
+    There is a list of tags for each of `tag_keys` or, if none is given, for one of `TAG_KEYS`.
+    """
     try:
         sentence = json.loads(line)
     except (ValueError, RecursionError):
@@ -60,54 +81,96 @@ def _columns(line: str, tag_keys: Sequence[str]) -> list[list[Any]] | None:
     if not isinstance(sentence, dict):
         return None
     lists = {key.lower(): value for key, value in sentence.items() if isinstance(value, list)}
-    keys = [next(filter(lists.__contains__, names), "") for names in (WORD_KEYS, TAG_KEYS)]
-    words, *tags = (lists.get(key) for key in (keys[0], *(tag_keys or keys[1:])))
+    words = lists.get(_first_present(WORD_KEYS, lists))
     if words is None or not all(isinstance(word, str) and word for word in words):
         return None
-    columns = [words, lists.get("lemmas", [""] * len(words)), *(each or [] for each in tags)]
-    flat = not any(isinstance(cell, list | dict) for column in columns for cell in column)
-    return columns if flat and len(set(map(len, columns))) == 1 else None
+    columns: list[Sequence[object]] = [words, lists.get("lemmas", [""] * len(words))]
+    for key in tag_keys or [_first_present(TAG_KEYS, lists)]:
+        columns.append(lists.get(key, []))
+    if any(len(column) != len(words) for column in columns):
+        return None
+    if any(isinstance(cell, list | dict) for column in columns for cell in column):
+        return None
+    return columns
 
 
-def write(passage: Passage, annotations: Annotations, merged: bool = False) -> list[str]:
-    """If several files are `merged`, each object says where it came from."""
+def _first_present(keys: Sequence[str], lists: Mapping[str, object]) -> str:
+    """The first of some keys under which a sentence has a list, or else ""."""
+    for key in keys:
+        if key in lists:
+            return key
+    return ""
+
+
+def write(passage: Passage, annotations: Annotations, options: WriteOptions) -> list[str]:
+    """Write a text for each block, with a line for each of its sentences.
+
+    If several files are merged, each object says where it came from.
+    """
     sentences = annotations.sentences
-    assert annotations.known is not None
+    members = []  # for each key, its `"key": value` in each sentence's object
+    for key, column in _encoded_columns(annotations).items():
+        members.append([f'"{key}": [{", ".join(values)}]' for values in sentences.split(column)])
+    if passage.spans:
+        members.append(_span_members(passage.spans(), sentences.bounds))
+    row_numbers = passage.sentence_rows()
+    if row_numbers is not None:
+        members.append([f'"row": {row}' for row in row_numbers.tolist()])
+    if options.merged:
+        members.append(
+            [
+                f'"file": {encode_basestring(block.source)}, "line": {line}'
+                for block, line in passage.origins()
+            ]
+        )
+    lines = [f"{{{', '.join(sentence)}}}\n" for sentence in zip(*members, strict=True)]
+    return passage.by_block(lines)
+
+
+def _encoded_columns(annotations: Annotations) -> dict[str, list[str]]:
+    """Each word's value as JSON, under the key of each list that is to be written."""
     columns = {
-        "words": each(words_of(annotations), encode_basestring),
-        "tags": each(annotations.tags, encode_basestring),
+        "words": formatted(words_of(annotations), encode_basestring),
+        "tags": formatted(annotations.tags, encode_basestring),
     }
     if annotations.lemmas:
-        columns["lemmas"] = each(annotations.lemmas, encode_basestring)
+        columns["lemmas"] = formatted(annotations.lemmas, encode_basestring)
+    assert annotations.known is not None
     columns["known"] = Labels(["false", "true"], annotations.known.astype(np.intp)).tolist()
     if annotations.confidence is not None and annotations.alternatives:
         columns["confidence"] = decimals(annotations.confidence).tolist()
-        columns["alternatives"] = _alternatives(annotations.alternatives)
-    fields = [
-        [f'"{name}": [{", ".join(own)}]' for own in sentences.split(values)]
-        for name, values in columns.items()
-    ]
-    if passage.spans:
-        fields.append(list(_span_fields(passage.spans(), sentences.bounds)))
-    if passage.row_numbers is not None:
-        units = passage.unit_bounds.searchsorted(sentences.bounds[:-1], "right") - 1
-        fields.append([f'"row": {row}' for row in passage.row_numbers[units].tolist()])
-    if merged:
-        origins = passage.origins()
-        fields.append([f'"file": {encode_basestring(b.source)}, "line": {n}' for b, n in origins])
-    return passage.by_block([f"{{{', '.join(own)}}}\n" for own in zip(*fields, strict=True)])
+        columns["alternatives"] = _encoded_alternatives(annotations.alternatives)
+    return columns
 
 
-def _alternatives(alternatives: Alternatives) -> list[str]:
-    is_last = np.diff(alternatives.words, append=-1) != 0
-    opening = each(alternatives.tags, lambda tag: f"[{encode_basestring(tag)}, ")
-    closing = Labels(["], ", "]]\n["], is_last.astype(np.intp)).tolist()
-    text = "[" + "".join(weave(opening, decimals(alternatives.probabilities).tolist(), closing))
-    return text.split("\n")[:-1]
+def _encoded_alternatives(alternatives: Alternatives) -> list[str]:
+    """Each word's possible tags as JSON, such as `[["NOUN", 0.9523], ["VERB", 0.0477]]`.
+
+    To do nothing in Python for each word, all are written as one text, with a line for each word.
+    """
+    is_last_of_word = np.diff(alternatives.words, append=-1) != 0
+    openings = formatted(alternatives.tags, lambda tag: f"[{encode_basestring(tag)}, ")
+    probabilities = decimals(alternatives.probabilities).tolist()
+    closings = Labels(["], ", "]]\n["], is_last_of_word.astype(np.intp)).tolist()
+    text = "[" + "".join(weave(openings, probabilities, closings))
+    return text.split("\n")[:-1]  # the last word opened a list that nothing follows
 
 
-def _span_fields(spans: Ints, bounds: Ints) -> Iterator[str]:
+def _span_members(spans: Ints, sentence_bounds: Ints) -> list[str]:
+    """Each sentence's `"spans": [[0, 4], [5, 9]]`, from spans of the shape (words, 2).
+
+    One template takes all of a sentence's numbers, so that nothing is done for each word.
+    """
     numbers = tuple(spans.ravel().tolist())
-    for start, end in pairwise(bounds.tolist()):
+    members = []
+    for start, end in pairwise(sentence_bounds.tolist()):
         template = ", ".join(["[%d, %d]"] * (end - start))
-        yield f'"spans": [{template % numbers[2 * start : 2 * end]}]'
+        members.append(f'"spans": [{template % numbers[2 * start : 2 * end]}]')
+    return members
+
+
+FORMAT = Format(
+    JSONL,
+    table=Table(parse, corpus_rank=4),
+    writer=Writer(write, rank=4, extension=".jsonl", unasked=Wanted(known=True, alternatives=True)),
+)

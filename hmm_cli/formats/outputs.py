@@ -1,150 +1,153 @@
-"""Chooses a writer for each block, and joins what the writers make into one output."""
+"""Chooses the format of each input's output, has it written, and joins the pieces.
+
+Each block becomes one *part* of the output. Blocks are written apart, perhaps by different workers,
+so a `Joiner` then takes the parts in order and has each format's `Finisher` complete them.
+"""
 
 import os
-from collections import Counter
 from collections.abc import Callable
-from itertools import pairwise
 from typing import TypeAlias
 
-from hmm_cli.formats import columns, conllu, inline, jsonl, spreadsheet, text_column
+from hmm_cli.formats import registry, tables
 from hmm_cli.formats.detect.placing import Placer
-from hmm_cli.formats.inputs import Reading
-from hmm_cli.formats.layout import COLUMNS, CONFIDENCE, CONLLU, LEMMA, TAG, TEXT_COLUMN
+from hmm_cli.formats.interface import (
+    Finisher,
+    Frequencies,
+    Provenance,
+    Reading,
+    WriteOptions,
+    Writer,
+    encoded,
+)
+from hmm_cli.formats.layout import INLINE
 from hmm_cli.formats.passage import Passage
-from hmm_cli.formats.spreadsheet import Frequencies
-from hmm_cli.formats.strings import decimals
 from hmm_cli.text.annotations import Annotations, Wanted
 
-EXTENSIONS = {
-    "conll": ".conll",
-    "conllu": ".conllu",
-    "jsonl": ".jsonl",
-    "csv": ".csv",
-    "counts": ".csv",
-}
-OWN = "own"  # as an output format: the input's, with the tags put in
+DEFAULT = INLINE  # the format for running text, unless another is asked for
+REWRITTEN = "rewritten"  # in place of a format's name: the input's table, with the tags put in
 
 Part: TypeAlias = bytes | Frequencies  # what is made of one block
 
 
+def writer(name: str) -> Writer:
+    """The writer of one of `registry.output_names()`."""
+    format = registry.formats()[name]
+    assert format.writer, f"{name} cannot be written"
+    return format.writer
+
+
 def named_format(path: str | None) -> str | None:
-    """The format that a file's extension stands for, if any: `out.jsonl.gz` is "jsonl"."""
-    extension = os.path.splitext((path or "").lower().removesuffix(".gz"))[1]
-    return next((name for name, own in EXTENSIONS.items() if own == extension), None)
+    """The format that a file's extension stands for, if any: `out.jsonl.gz` is "jsonl".
+
+    Where two formats share an extension, it stands for the one that is listed first.
+    """
+    if not path:
+        return None
+    _, extension = os.path.splitext(path.lower().removesuffix(".gz"))
+    for name in registry.output_names():
+        if writer(name).extension == extension:
+            return name
+    return None
 
 
 def output_format(asked: str | None, reading: Reading) -> str:
-    """A table comes back as it came unless some other format was asked for."""
+    """The format to write a file in. A table is `REWRITTEN` unless another format was asked for."""
     if reading.layout and asked in (None, reading.layout.output_name()):
-        return OWN
-    return asked or "inline"
+        return REWRITTEN
+    return asked or DEFAULT
 
 
-def wanted_by(output: str, asked: Wanted, has_lemmas: bool) -> Wanted:
-    """The columns that a format needs, given those that the user asked for."""
-    lemmas = asked.lemmas or (has_lemmas and output in ("csv", "counts", "conllu"))
-    return Wanted(output == "jsonl", lemmas, asked.confidence, output == "jsonl")
+def check(output: str, asked: Wanted) -> None:
+    """Refuse any column that the user asked for and that an output format has no room for."""
+    check_columns = writer(output).check
+    if check_columns:
+        check_columns(asked)
 
 
-def write(output: str, passage: Passage, annotations: Annotations, merged: bool) -> list[Part]:
-    """A part for each block."""
-    if output == "counts":
-        return list(spreadsheet.count(passage, annotations, whole=merged))
-    if output == "jsonl":
-        return encoded(jsonl.write(passage, annotations, merged))
-    writers = {"inline": inline, "conll": columns, "conllu": conllu, "csv": spreadsheet}
-    return encoded(writers[output].write(passage, annotations))
+def wanted_by(output: str | None, asked: Wanted, has_lemmas: bool) -> Wanted:
+    """The columns that an output format gets: those asked for, and those that it always has.
+
+    `has_lemmas` says whether the model can give lemmas.
+    """
+    unasked = Wanted()
+    if output and output != REWRITTEN:
+        unasked = writer(output).unasked
+    return unasked._replace(
+        lemmas=asked.lemmas or (unasked.lemmas and has_lemmas),
+        confidence=asked.confidence or unasked.confidence,
+    )
 
 
-def rewrite(passage: Passage, annotations: Annotations, placer: Placer, keep: bool) -> list[Part]:
-    """Each block of a table, with its tags."""
-    form = passage.rows[0].layout.format
-    if form == TEXT_COLUMN:
-        return encoded(text_column.rewrite(passage, annotations))
-    named = {TAG: annotations.tags, LEMMA: annotations.lemmas, **annotations.tagsets}
-    if annotations.confidence is not None:
-        named[CONFIDENCE] = decimals(annotations.confidence)
-    values = {name: labels.tolist() for name, labels in named.items() if labels}
-    texts = []
-    for rows, (start, end) in zip(passage.rows, pairwise(passage.word_bounds()), strict=True):
-        new = {name: column[start:end] for name, column in values.items()}
-        if form == CONLLU:
-            texts.append(conllu.rewrite(rows, new, placer.replaceable_in_conllu, keep))
-        else:
-            texts.append(columns.rewrite(rows, new, placer.replaceable, keep))
-    return encoded(texts)
+def write(
+    output: str, passage: Passage, annotations: Annotations, options: WriteOptions, placer: Placer
+) -> list[Part]:
+    """Write a tagged passage in an output format. Returns a part for each of its blocks."""
+    if output == REWRITTEN:
+        rewrite = tables.rewriter(passage.rows[0].layout.format).rewrite
+        return [encoded(text) for text in rewrite(passage, annotations, options, placer)]
+    written = writer(output).write(passage, annotations, options)
+    return [encoded(part) if isinstance(part, str) else part for part in written]
 
 
-def encoded(texts: list[str]) -> list[Part]:
-    """All output is UTF-8."""
-    return [text.encode("utf-8", "backslashreplace") for text in texts]
+class Finishers:
+    """The finishers of one output, which may hold several formats if its inputs are tables."""
 
+    def __init__(self, options: WriteOptions) -> None:
+        self._options = options
+        self._by_format: dict[str, Finisher] = {}
 
-class Numberer:
-    """Numbers sentences across blocks and files, which the writers of single blocks cannot do."""
-
-    def __init__(self, merged: bool) -> None:
-        self.merger = conllu.Merger() if merged else None
-        self._file = 0
-        self._sentences = 0  # so far in that file
-
-    def numbered(self, file: int, output: str, reading: Reading, part: bytes) -> bytes:
-        """The next part of the output, with its sentences' final numbers or ids."""
-        if file != self._file:
-            self._file, self._sentences = file, 0
-        if output == "csv":
-            part, self._sentences = spreadsheet.numbered(part, self._sentences)
-        elif self.merger and is_conllu(output, reading):
-            part = self.merger.with_unique_ids(part.decode(), file, output != OWN).encode()
-        return part
-
-
-def is_conllu(output: str, reading: Reading) -> bool:
-    """Whether a file is written as CoNLL-U, be that new or its own."""
-    return (reading.form if output == OWN else output) == CONLLU
+    def of(self, name: str) -> Finisher:
+        """The finisher for the format of this name, which is made when it is first needed."""
+        if name not in self._by_format:
+            self._by_format[name] = registry.formats()[name].finisher(self._options)
+        return self._by_format[name]
 
 
 class Joiner:
-    """Joins the parts of one file or several, adding what no single block can know."""
+    """Joins the parts of one input or several into one output."""
 
     def __init__(
-        self, send: Callable[[bytes], object], expected: str | None, wanted: Wanted, merged: bool
+        self, send: Callable[[bytes], object], expected: str | None, options: WriteOptions
     ) -> None:
-        """`expected` is the format that the output has if it gets no parts at all."""
-        self._send, self._expected, self._wanted = send, expected, wanted
-        self._numberer = Numberer(merged)
-        self._frequencies: Frequencies = Counter()
-        self._file = 0
-        self._gap = b""  # what must come between the last part and another file's first
-        self._has_csv_header = False
+        """`send` writes bytes. `expected` is the format, if any, that the user chose for them."""
+        self._send = send
+        self._expected = expected
+        self._finishers = Finishers(options)
+        self._latest: Provenance | None = None  # of the last part that was sent
+        self._gap = b""  # what must come between that part and another input's first
 
-    def add(self, file: int, source: str, reading: Reading, output: str, part: Part) -> None:
-        """Take the next part, which is from the file of this number and name."""
-        if not isinstance(part, bytes):
-            self._frequencies.update(part)
-            return
+    def add(self, part: Part, provenance: Provenance) -> None:
+        """Finish the next part and send it, or keep it for the end if it is frequencies."""
         if not part:
             return
-        part = self._numberer.numbered(file, output, reading, part)
-        if output == "csv" and not self._has_csv_header:
-            self._has_csv_header = True
-            part = spreadsheet.header(self._wanted).encode() + part
-        if file != self._file:
-            if self._numberer.merger and is_conllu(output, reading):
-                opening = self._numberer.merger.opening(part.decode(), source)
-                part = opening.encode(errors="backslashreplace")
-            self._file = file
-            part = self._gap + part
-        # Without a blank line, a table's last sentence would run into the next file's first.
-        is_table = output == OWN and reading.form in (CONLLU, COLUMNS)
-        is_open = part.strip() and not part.endswith((b"\n\n", b"\n\r\n"))
-        self._gap = b"\n" if is_table and is_open else b""
+        finisher = self._finishers.of(provenance.format)
+        if not isinstance(part, bytes):
+            finisher.gather(part)
+            return
+        part = finisher.numbered(part, provenance)
+        if not self._latest or self._latest.file != provenance.file:
+            part = self._closing() + self._gap + finisher.opened(part, provenance)
+        self._latest = provenance
+        self._gap = b"\n" if _lacks_blank_line(part, provenance) else b""
         self._send(part)
 
     def finish(self) -> None:
         """Send whatever had to wait for the end."""
-        if self._expected == "counts":
-            text = spreadsheet.frequency_list(self._frequencies, self._wanted)
-            self._send(text.encode(errors="backslashreplace"))
-        elif self._expected == "csv" and not self._file:
-            self._send(spreadsheet.header(self._wanted).encode())
+        ending = self._closing()
+        if self._expected:
+            ending += self._finishers.of(self._expected).ending(is_empty=not self._latest)
+        if ending:
+            self._send(ending)
+
+    def _closing(self) -> bytes:
+        """What must follow the input that was written last, if there has been one."""
+        if not self._latest:
+            return b""
+        return self._finishers.of(self._latest.format).closing()
+
+
+def _lacks_blank_line(part: bytes, provenance: Provenance) -> bool:
+    """Whether a part is a table whose last sentence would run into the next input's first."""
+    if not (provenance.is_rewritten and tables.rewriter(provenance.format).has_word_rows):
+        return False
+    return bool(part.strip()) and not part.endswith((b"\n\n", b"\n\r\n"))

@@ -1,32 +1,62 @@
-"""A spreadsheet with running text in one column, such as reviews."""
+"""A spreadsheet with running text in one column, such as reviews.
+
+`tag` gives the sheet back with a new last column, which has each row's text as `word/TAG`. That
+column can be read again as a corpus. In these layouts, `word` is the column of text.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
 from hmm_cli.arrays import Ints
-from hmm_cli.formats.blocks import Block
-from hmm_cli.formats.cells import (
-    Record,
-    filled,
-    read_records,
-    with_cells,
-    written_cells,
-)
-from hmm_cli.formats.columns import name_columns
+from hmm_cli.formats.blocks import Block, regroup
+from hmm_cli.formats.cells import Record, filled, read_records, written_cells
+from hmm_cli.formats.detect import headers
+from hmm_cli.formats.detect.placing import Placer
 from hmm_cli.formats.inline import write_units
-from hmm_cli.formats.layout import Layout
+from hmm_cli.formats.interface import (
+    Chooser,
+    Evidence,
+    Format,
+    Reading,
+    Rewriter,
+    Table,
+    WriteOptions,
+)
+from hmm_cli.formats.layout import TEXT_COLUMN, Layout
 from hmm_cli.formats.passage import Passage
+from hmm_cli.formats.rewriting import with_new_cells
 from hmm_cli.formats.rows import Rows
 from hmm_cli.formats.spreadsheet import as_text, from_text_cell
+from hmm_cli.formats.tables import through_whole_records
 from hmm_cli.text.annotations import Annotations
 from hmm_cli.tokenise.tokeniser import SENTENCE_BREAK, Tokeniser
 
 TAGGED = "tagged"  # the heading of the column that `tag` adds
 
 
+def recognise(evidence: Evidence) -> Reading | None:
+    """Say how to read an input if the user has named its column of text, or else return None."""
+    heading = evidence.options.text_column
+    if not heading:
+        return None
+    usual_separator = "\t" if ".tsv" in evidence.path.lower() else ","
+    return Reading(TEXT_COLUMN, headers.layout_of(evidence.lines, heading, usual_separator))
+
+
+def whole_sentences(blocks: Iterable[Block], layout: Layout) -> Iterator[Block]:
+    """Cut a sheet's blocks into blocks of whole records, each told how many came before it."""
+    whole_records = partial(through_whole_records, separator=layout.separator, word_column=None)
+    records_before = 0
+    for block in regroup(blocks, whole_records):
+        yield block._replace(records=records_before)
+        records_before += len(read_records(block.lines(), layout.separator, None))
+
+
 def parse(block: Block, layout: Layout) -> Rows:
-    """A row for each record below the header that is not empty."""
+    """Read a block as a row for each record that is below the header and is not empty."""
     rows = Rows(block, layout, read_records(block.lines(), layout.separator, None))
     for place, record in enumerate(rows.table):
         width = filled(record.values())
@@ -47,19 +77,12 @@ def parse(block: Block, layout: Layout) -> Rows:
 def _cell_text(record: Record, layout: Layout) -> str:
     """The running text of a record, with any spaces that it starts with, since spans count them."""
     written = written_cells(record, layout.separator)[layout.word]
-    return record.cells[layout.word] if written.lstrip().startswith('"') else written
-
-
-def numbered(blocks: Iterable[Block], layout: Layout) -> Iterator[Block]:
-    """Blocks of whole records, each told how many records came before it."""
-    before = 0
-    for block in blocks:
-        yield block._replace(records=before)
-        before += len(read_records(block.lines(), layout.separator, None))
+    is_quoted = written.lstrip().startswith('"')
+    return record.cells[layout.word] if is_quoted else written
 
 
 def only_the_text(block: Block, layout: Layout) -> Block:
-    """A block of whole records with nothing left but the text of each, on the line where it was."""
+    """Strip a block of whole records down to the text of each, left on the line where it was."""
     rows = parse(block, layout)
     lines = [""] * len(block.lines())
     for place, text in zip(rows.places, rows.column(layout.word), strict=True):
@@ -68,47 +91,58 @@ def only_the_text(block: Block, layout: Layout) -> Block:
 
 
 def passage_of(tables: Sequence[Rows], tokeniser: Tokeniser) -> Passage:
-    """Cut each row's text into sentences. A cell is a unit, and a line break ends a sentence."""
+    """Cut the text in each block's rows into sentences.
+
+    Each cell is a unit, and a line break within it ends a sentence.
+    """
     cells = [cell for rows in tables for cell in rows.column(rows.layout.word)]
     text = "\n".join([cell.replace("\n", SENTENCE_BREAK) for cell in cells])
-    cut = tokeniser.split(text)
-    unit_bounds = cut.line_bounds[: len(cells) + 1]
-    sizes = np.diff(unit_bounds)
+    tokenised = tokeniser.split(text)
+    unit_bounds = tokenised.line_bounds[: len(cells) + 1]  # even no cells at all make one line
+    words_in_cell = np.diff(unit_bounds)
 
     def lines() -> Ints:
+        """The line on which each word's row starts."""
         row_lines = [line for rows in tables for line in rows.row_lines()]
-        return np.array(row_lines, np.intp).repeat(sizes)
+        return np.array(row_lines, np.intp).repeat(words_in_cell)
 
     def spans() -> Ints:
-        starts = np.array([0, *(len(cell) + 1 for cell in cells)]).cumsum()[:-1]
-        within: Ints = cut.spans(text) - starts.repeat(sizes)[:, None]
-        return within
+        """Where each word starts and ends within its cell: (words, 2)."""
+        cell_starts = np.array([0, *(len(cell) + 1 for cell in cells)]).cumsum()[:-1]
+        in_cell: Ints = tokenised.spans(text) - cell_starts.repeat(words_in_cell)[:, None]
+        return in_cell
 
-    numbers = [rows.block.records + place + 1 for rows in tables for place in rows.places]
+    row_numbers = [rows.block.records + place + 1 for rows in tables for place in rows.places]
     return Passage(
         blocks=[rows.block for rows in tables],
-        sentences=cut.sentences,
+        sentences=tokenised.sentences,
         unit_bounds=unit_bounds,
         block_bounds=np.array([0, *(len(rows.cells) for rows in tables)]).cumsum(),
         lines=lines,
-        written=cut.written,
+        written=tokenised.written,
         spans=spans,
         rows=tables,
-        row_numbers=np.array(numbers, np.intp),
+        row_numbers=np.array(row_numbers, np.intp),
     )
 
 
-def rewrite(passage: Passage, annotations: Annotations) -> list[str]:
-    """Each block as it came, with the tagged text in a new last column."""
-    tagged = iter(write_units(passage, annotations).split("\n"))
+def rewrite(
+    passage: Passage, annotations: Annotations, options: WriteOptions, placer: Placer
+) -> list[str]:
+    """Return each block as it came, with each row's tagged text in a new last column."""
+    tagged_cells = write_units(passage, annotations, options).split("\n")
+    block_bounds = passage.block_bounds.tolist()
     texts = []
-    for rows in passage.rows:
+    for rows, (start, end) in zip(passage.rows, pairwise(block_bounds), strict=True):
         (column,) = rows.layout.tags
-        for place in rows.places:
-            changes = {column: as_text(next(tagged))}
-            rows.records[place] = with_cells(
-                rows.table[place], rows.layout.separator, changes, is_sheet=True
-            )
-        name_columns(rows, {column: TAGGED})
-        texts.append(rows.block.rewritten(rows.records))
+        changes = ({column: as_text(cell)} for cell in tagged_cells[start:end])
+        texts.append(with_new_cells(rows, changes, {column: TAGGED}))
     return texts
+
+
+FORMAT = Format(
+    TEXT_COLUMN,
+    # The user has said what the file is, so this is asked before the formats that guess.
+    chooser=Chooser(recognise=recognise, precedence=10),
+    table=Table(parse, whole_sentences, rewriter=Rewriter(passage_of, rewrite)),
+)

@@ -1,37 +1,47 @@
-"""Takes `tag`'s results in order, and writes them to standard output, a file or a folder."""
+"""Takes `tag`'s results in order, and writes them to standard output, a file or a folder.
+
+A file is written as a draft, which takes the file's place only when it is finished. So an error
+leaves every file either as it was or complete.
+"""
 
 import os
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 from hmm_cli.errors import HmmError
 from hmm_cli.formats.outputs import Joiner
 from hmm_cli.saving import Write, check_writable
-from hmm_cli.tagging.pipeline import Pipeline, Result
+from hmm_cli.tagging.pipeline import Pipeline, Say
 from hmm_cli.tagging.plan import Identity, Plan, identity
+from hmm_cli.tagging.tasks import Result
+
+
+class _Abandoned(Exception):
+    """Raised through a draft, which then removes itself as it would after any error."""
 
 
 class Destination:
     """Writes every input's results to one place. A bad file is reported, and the rest are done."""
 
-    def __init__(self, plan: Plan, pipeline: Pipeline, report: Callable[[str], None]) -> None:
+    def __init__(self, plan: Plan, pipeline: Pipeline, report: Say) -> None:
+        """`report` is told what is wrong with each bad file."""
         self._plan = plan
         self._pipeline = pipeline
         self._report = report
-        self._joiner: Joiner | None = None
+        self._joiner: Joiner | None = None  # of the output that is open, if one is
         self._lines_kept: dict[int, int] = {}  # for each file, the last line that was written
         self.drafts = ExitStack()  # any file being written, which an error leaves as it was
         self.failed: set[int] = set()  # the numbers of the bad files
 
     def start(self, standard_output: Write) -> None:
-        """Begin the output."""
+        """Open the plan's output file or, if it has none, get ready to use `standard_output`."""
         if self._plan.output:
             self._open(self._plan.output)
         else:
             self._joiner = self._new_joiner(standard_output)
 
     def take(self, results: list[Result]) -> None:
-        """Write what was made of some blocks."""
+        """Write the next results. Nothing more of a file is written once it has had an error."""
         for result in results:
             if result.file in self.failed:
                 continue
@@ -41,36 +51,46 @@ class Destination:
                 self._write(result)
 
     def finish(self) -> None:
-        """Put any file in its place."""
+        """End the output that is open, and put any draft in its file's place."""
         if self._joiner:
             self._joiner.finish()
         self._joiner = None
         self.drafts.close()
 
     def abandon(self) -> None:
-        """Leave any file as it was."""
+        """Drop the output that is open, and leave its file as it was."""
         self._joiner = None
-        self.drafts.__exit__(HmmError, HmmError(), None)
+        with suppress(_Abandoned), self.drafts:
+            raise _Abandoned
 
     def _open(self, path: str) -> None:
-        self._joiner = self._new_joiner(self.drafts.enter_context(self._plan.writing(path)))
+        """Start a draft of a file, which the results that follow are written to."""
+        write = self.drafts.enter_context(self._plan.writing(path))
+        self._joiner = self._new_joiner(write)
 
     def _new_joiner(self, write: Write) -> Joiner:
+        """Make the joiner of one output, whose bytes go to `write`."""
         options = self._pipeline.options
         expected = options.output or options.named_output
-        return Joiner(write, expected, self._pipeline.wanted(expected), self._plan.merged)
+        return Joiner(write, expected, self._pipeline.write_options(expected))
 
     def _write(self, result: Result) -> None:
+        """Add a good result to the output that is open."""
         assert self._joiner
-        self._joiner.add(result.file, result.source, result.reading, result.output, result.part)
+        self._joiner.add(result.part, result.provenance())
         self._lines_kept[result.file] = result.last_line
 
     def _fail(self, file: int, error: HmmError) -> None:
+        """Report that the input of this number is bad.
+
+        The error stops the run if there is no other input, or if the output would replace one.
+        """
         if len(self._plan.files) == 1 or self._plan.in_place:
             raise error
         self.failed.add(file)
-        if lines := self._lines_kept.get(file):
-            self._report(f"{error}. The output includes this file as far as line {lines:,}")
+        last_line = self._lines_kept.get(file)
+        if last_line:
+            self._report(f"{error}. The output includes this file as far as line {last_line:,}")
         else:
             self._report(str(error))
 
@@ -78,13 +98,14 @@ class Destination:
 class FolderDestination(Destination):
     """Writes a file for each input. Nothing is kept of an input that turns out to be bad."""
 
-    def __init__(self, plan: Plan, pipeline: Pipeline, report: Callable[[str], None]) -> None:
+    def __init__(self, plan: Plan, pipeline: Pipeline, report: Say) -> None:
         super().__init__(plan, pipeline, report)
-        self._targets = plan.targets(pipeline.options.output)
-        self._current = 0  # the number of the input whose file is open
-        self._written: dict[Identity | None, str] = {}
+        self._targets = plan.targets(pipeline.options.output)  # a path for each input
+        self._current = 0  # the number of the input whose file is open, counted from 1
+        self._written: dict[Identity | None, str] = {}  # the paths of the finished files
 
     def start(self, standard_output: Write) -> None:
+        """Refuse any target that is read-only, and make the folders that the targets need."""
         for target in self._targets:
             check_writable(target)
         for folder in sorted(set(map(os.path.dirname, self._targets))):
@@ -96,7 +117,7 @@ class FolderDestination(Destination):
         super()._write(result)
 
     def _move_to(self, file: int) -> None:
-        """Finish the file that is open, and open that of another input."""
+        """Finish the file that is open, and open the one for the input of this number."""
         self.finish()
         if self._current and self._current not in self.failed:
             finished = self._targets[self._current - 1]
@@ -104,7 +125,8 @@ class FolderDestination(Destination):
         self._current = file
         target = self._targets[file - 1]
         # Only the file system knows whether it takes `A.csv` and `a.csv` for one name.
-        if earlier := self._written.get(identity(target)):
+        earlier = self._written.get(identity(target))
+        if earlier:
             raise HmmError(
                 f"{earlier} and {target} are the same file here, so two inputs would both be "
                 "written to it: rename one of them"
@@ -123,10 +145,14 @@ def run(
     plan: Plan,
     jobs: int | None,
     standard_output: Write,
-    say: Callable[[str], None],
+    say: Say,
     progress: Callable[[str, int], None],
 ) -> bool:
-    """Tag a plan's files, and return whether all of them were good."""
+    """Tag a plan's files, and return whether all of them were good.
+
+    `say` is told of notes and of bad files. `progress` is given a label, and the number of the
+    input that has been reached.
+    """
 
     def take(results: list[Result]) -> None:
         destination.take(results)

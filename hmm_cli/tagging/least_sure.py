@@ -1,154 +1,249 @@
-"""Finds the sentences most worth correcting: those with most doubt for each word to be read."""
+"""Finds the sentences most worth correcting: those with most doubt for the effort of reading them.
+
+A word's *doubt* is the chance that its tag is wrong. A sentence's *value* is the doubt of its
+distinct words, divided by its effort. The search has three steps:
+
+1. Each task writes all its sentences, and *nominates* the most valuable.
+2. The main process keeps only the best nominees so far, in a pool of a fixed size.
+3. At the end, sentences are chosen from the pool one by one, each for doubts that no earlier one
+   has covered.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from hmm_cli.formats import conllu, outputs
-from hmm_cli.formats.inputs import Reading
-from hmm_cli.formats.layout import CONLLU
+from hmm_cli.arrays import Floats
+from hmm_cli.errors import HmmError
+from hmm_cli.formats import outputs, tables
+from hmm_cli.formats.conll import CONLL
+from hmm_cli.formats.interface import Excerpts, Reading, WriteOptions
 from hmm_cli.formats.passage import Passage
-from hmm_cli.tagging.pipeline import Pipeline, Result, Tagger, TagOptions, Take, Task
+from hmm_cli.formats.strings import DECIMALS
+from hmm_cli.tagging.pipeline import Pipeline, Tagger, TagOptions, Take
+from hmm_cli.tagging.tasks import Result, Task, attempt, results_of, run_in_order
 from hmm_cli.text.annotations import Annotations
 
 OVERHEAD = 10  # words' worth of effort to start on a sentence, so that scraps do not win
-POOL = 20  # candidates kept for each sentence asked for, since some are near-repeats
-NEAR_REPEAT = 0.6  # the share of their words that two sentences may have in common
-DOUBTFUL = 0.2  # a word with this much doubt is what its sentence would be chosen for
+POOL = 20  # nominees kept for each sentence asked for, since some are near-repeats
+SPARE = 5  # the pool has room for this many more to be asked for, so that it is never tiny
+NEAR_REPEAT = 0.6  # the share of their words that two chosen sentences may have in common
+DOUBTFUL = 0.2  # a word with more doubt than this is what its sentence would be chosen for
 
-_UNWRITTEN = Result(0, "", Reading(""), b"")
 
+class Nominee(NamedTuple):
+    """A sentence that might be chosen."""
 
-class Candidate(NamedTuple):
-    """A sentence. Sorting puts the best first, and then the earliest."""
-
-    rank: float  # minus its doubt for each word
+    value: float  # its doubt for each word's worth of effort
     origin: tuple[int, int]  # its file's number, and its line
     words: tuple[str, ...]
-    doubts: dict[str, float]  # for each lower-cased word, the chance that its tag is wrong
-    result: Result  # the sentence as a whole run would write it
+    doubts: dict[str, float]  # for each lower-cased word, its greatest doubt in this sentence
 
-    def key(self) -> frozenset[str]:
-        """Sentences that are doubtful for the same words teach the same thing."""
-        return frozenset(w for w, d in self.doubts.items() if d > DOUBTFUL) or frozenset(
-            self.doubts
-        )
+    def lesson(self) -> frozenset[str]:
+        """The words that correcting it would teach: the doubtful ones, or all if none is."""
+        doubtful = frozenset(word for word, doubt in self.doubts.items() if doubt > DOUBTFUL)
+        return doubtful or frozenset(self.doubts)
 
 
-class _Doubted(NamedTuple):
-    """What a worker makes of one block."""
+class _Survey(NamedTuple):
+    """What is learnt from one block."""
 
-    texts: list[bytes]  # of every sentence, since each may affect the number or id of later ones
-    best: dict[int, Candidate]  # by their place among those
+    texts: list[bytes]  # every sentence as written, since each may affect later numbers or ids
+    nominees: dict[int, Nominee]  # the best of them, by their index in `texts`
+
+
+class _Findings(NamedTuple):
+    """What is learnt from one task."""
+
+    failures: list[Result]  # the results that hold an error
+    surveys: list[tuple[Result, _Survey]]  # for each good block; the result has no part yet
 
 
 class LeastSure(Pipeline):
-    """A pipeline that keeps the best few of each block, and writes nothing until the end."""
+    """A pipeline that writes only the `count` sentences most worth correcting, at the end."""
 
     def __init__(self, tagger: Tagger, options: TagOptions, count: int) -> None:
-        output = options.output or options.named_output or "conll"
-        super().__init__(tagger, options._replace(output=output))
+        self._output = options.output or options.named_output or CONLL
+        super().__init__(tagger, options._replace(output=self._output))
         self._count = count
+        self._pool_size = POOL * (count + SPARE)
 
     def stream(self, tasks: Iterator[Task], take: Take, jobs: int | None) -> None:
-        pool: list[Candidate] = []
-        numberer = outputs.Numberer(self.options.merged)
+        """Give `take` each error as it is met, and at the end a result for each chosen sentence."""
+        pool = _Pool(self._pool_size, self.write_options(self._output))
 
-        def gather(results: list[Result]) -> None:
-            take([result for result in results if result.error])
-            for result in results:
-                if not isinstance(result.part, _Doubted):
-                    continue
-                for place, text in enumerate(result.part.texts):
-                    text = numberer.numbered(result.file, result.output, result.reading, text)
-                    if candidate := result.part.best.get(place):
-                        pool.append(candidate._replace(result=result._replace(part=text)))
-            pool[:] = self._best(pool)
+        def gather(findings: _Findings) -> None:
+            take(findings.failures)
+            pool.add(findings.surveys)
 
-        super().stream(tasks, gather, jobs)
-        take(_with_headers([candidate.result for candidate in self._choose(pool)]))
+        run_in_order(self._examine, tasks, gather, jobs)
+        chosen = [pool.results[i] for i in _choose(pool.nominees, self._count)]
+        take(_with_headers(chosen))
 
-    def _parts(self, task: Task) -> Sequence[Any]:
+    def _examine(self, task: Task) -> _Findings:
+        """Survey each block of a task, and note the files that are bad. Workers share this."""
+        outcomes = attempt(self._survey, task)
+        parts = [outcome if isinstance(outcome, HmmError) else b"" for outcome in outcomes]
+        results = results_of(task, parts)
+        return _Findings(
+            failures=[result for result in results if result.error],
+            surveys=[
+                (results[i], outcome)
+                for i, outcome in enumerate(outcomes)
+                if isinstance(outcome, _Survey)
+            ],
+        )
+
+    def _survey(self, task: Task) -> list[_Survey]:
+        """Tag and write a task's sentences, and nominate the best. Returns each block's share."""
+        options = self.write_options(task.output)
         passage = self.read(task)
-        wanted = self.wanted(task.output)
-        annotations = self.annotate(passage, wanted._replace(confidence=True))
+        annotations = self.annotate(passage, options.wanted._replace(confidence=True))
         assert annotations.confidence is not None
-        doubts = passage.sentences.split((1 - annotations.confidence).round(4).tolist())
-        if not wanted.confidence:
+        nominees = _as_nominees(passage, annotations.confidence)
+        best = set(_best(nominees, self._pool_size))
+
+        if not options.wanted.confidence:
             annotations = annotations._replace(confidence=None)
-        texts = self._sentence_texts(task.output, passage, annotations)
-        found = []
-        for words, own, (block, line) in zip(
-            passage.word_lists(), doubts, passage.origins(), strict=True
-        ):
-            by_word = dict(sorted(zip(map(str.lower, words), own, strict=True)))  # its worst
-            rank = -sum(by_word.values()) / (len(words) + OVERHEAD)
-            found.append(Candidate(rank, (block.file, line), tuple(words), by_word, _UNWRITTEN))
-        best = set(map(id, self._best(found)))
+        texts = self._sentence_texts(task, passage, annotations, options)
         return [
-            _Doubted(
-                texts[start:end], {i: c for i, c in enumerate(found[start:end]) if id(c) in best}
+            _Survey(
+                texts=texts[start:end],
+                nominees={i - start: nominees[i] for i in range(start, end) if i in best},
             )
             for start, end in pairwise(passage.sentence_bounds())
         ]
 
-    def _sentence_texts(self, output: str, passage: Passage, found: Annotations) -> list[bytes]:
-        """Each sentence, written as it is when all of them are."""
-        if output == outputs.OWN and passage.rows[0].layout.format == CONLLU:
-            outputs.rewrite(passage, found, self.placer, keep=False)
-            return [text.encode() for rows in passage.rows for text in conllu.sentence_texts(rows)]
-        if not len(found.tags.ids):
+    def _sentence_texts(
+        self, task: Task, passage: Passage, annotations: Annotations, options: WriteOptions
+    ) -> list[bytes]:
+        """Write each sentence of a task's passage apart, as it would be written among the rest."""
+        excerpts = _excerpts(task.output, task.readings[0])
+        if excerpts:
+            # Rewriting puts the tags into the passage's rows, from which the sentences are taken.
+            outputs.write(task.output, passage, annotations, options, self.placer)
+            return [text.encode() for rows in passage.rows for text in excerpts.sentences(rows)]
+        if not len(annotations.tags.ids):
             return []
-        output = "conll" if output == outputs.OWN else output
-        parts = outputs.write(output, passage.by_sentence(), found, self.options.merged)
+        parts = outputs.write(
+            self._output, passage.by_sentence(), annotations, options, self.placer
+        )
         return [part for part in parts if isinstance(part, bytes)]
 
-    def _best(self, candidates: list[Candidate]) -> list[Candidate]:
-        """The best of some candidates."""
-        best: dict[frozenset[str], Candidate] = {}
-        for candidate in sorted(candidates, key=lambda each: each[:3]):
-            if len(best) == POOL * (self._count + 5):
-                break
-            best.setdefault(candidate.key(), candidate)
-        return list(best.values())
 
-    def _choose(self, pool: list[Candidate]) -> list[Candidate]:
-        """Once a word has been chosen, its doubt counts for no other sentence."""
-        sizes = np.array([len(candidate.doubts) for candidate in pool])
-        efforts = np.array([len(candidate.words) + OVERHEAD for candidate in pool])
-        values = -np.array([candidate.rank for candidate in pool])
-        holders: dict[str, list[int]] = {}
-        for i, candidate in enumerate(pool):
-            for word in candidate.doubts:
-                holders.setdefault(word, []).append(i)
-        chosen, met = list[Candidate](), set[str]()
-        while len(chosen) < self._count and values.max(initial=-np.inf) > -np.inf:
-            chosen.append(best := pool[int(values.argmax())])
-            shared = np.zeros(len(pool))
-            for word in best.doubts:
-                shared[holders[word]] += 1
-                for i in holders[word] if word not in met else ():
-                    values[i] -= pool[i].doubts[word] / efforts[i]
-            met.update(best.doubts)
-            values[shared > NEAR_REPEAT * np.maximum(sizes, len(best.doubts))] = -np.inf
-        return chosen
+class _Pool:
+    """The best nominees so far, each with the result that would write it."""
+
+    def __init__(self, size: int, options: WriteOptions) -> None:
+        self.nominees: list[Nominee] = []
+        self.results: list[Result] = []
+        self._size = size
+        self._finishers = outputs.Finishers(options)
+
+    def add(self, surveys: Sequence[tuple[Result, _Survey]]) -> None:
+        """Take the nominees of the next blocks, and then drop all but the best.
+
+        Every sentence is numbered, so that a chosen one has the number that a full run gives it.
+        """
+        for result, survey in surveys:
+            provenance = result.provenance()
+            finisher = self._finishers.of(provenance.format)
+            for i, text in enumerate(survey.texts):
+                numbered = finisher.numbered(text, provenance)
+                if i in survey.nominees:
+                    self.nominees.append(survey.nominees[i])
+                    self.results.append(result._replace(part=numbered))
+        best = _best(self.nominees, self._size)
+        self.nominees = [self.nominees[i] for i in best]
+        self.results = [self.results[i] for i in best]
 
 
-def _with_headers(results: list[Result]) -> list[Result]:
-    """The same sentences, with the header of CoNLL-U Plus wherever another file of it begins."""
+def _as_nominees(passage: Passage, confidence: Floats) -> list[Nominee]:
+    """Value every sentence of a passage, given the confidence of each word's tag: (words,)."""
+    doubts_by_sentence = passage.sentences.split((1 - confidence).round(DECIMALS).tolist())
+    nominees = []
+    for words, doubts, (block, line) in zip(
+        passage.word_lists(), doubts_by_sentence, passage.origins(), strict=True
+    ):
+        # Sorting puts a repeated word's greatest doubt last, and that is the one that a dict keeps.
+        doubts_by_word = dict(sorted(zip(map(str.lower, words), doubts, strict=True)))
+        value = sum(doubts_by_word.values()) / _effort(words)
+        nominees.append(Nominee(value, (block.file, line), tuple(words), doubts_by_word))
+    return nominees
+
+
+def _effort(words: Sequence[str]) -> int:
+    """The work of checking a sentence that has these words, measured in words."""
+    return len(words) + OVERHEAD
+
+
+def _best(nominees: Sequence[Nominee], limit: int) -> list[int]:
+    """The indices of up to `limit` nominees: the most valuable first, and then the earliest.
+
+    Of several that teach the same lesson, only the best is kept.
+    """
+    ranking = sorted(
+        (-nominee.value, nominee.origin, nominee.words, i) for i, nominee in enumerate(nominees)
+    )
+    by_lesson: dict[frozenset[str], int] = {}
+    for *_, i in ranking:
+        if len(by_lesson) == limit:
+            break
+        by_lesson.setdefault(nominees[i].lesson(), i)
+    return list(by_lesson.values())
+
+
+def _choose(nominees: Sequence[Nominee], count: int) -> list[int]:
+    """Choose up to `count` nominees, always the most valuable that is left. Returns their indices.
+
+    Once a word is in a chosen sentence, its doubt adds no value to any other. A sentence that has
+    most of its words in common with a chosen one is ruled out.
+    """
+    values = np.array([nominee.value for nominee in nominees])
+    distinct_words = np.array([len(nominee.doubts) for nominee in nominees])
+    is_left = np.ones(len(nominees), bool)
+    holders: dict[str, list[int]] = {}  # for each word, the nominees that have it
+    for i, nominee in enumerate(nominees):
+        for word in nominee.doubts:
+            holders.setdefault(word, []).append(i)
+
+    chosen: list[int] = []
+    covered: set[str] = set()
+    while len(chosen) < count and is_left.any():
+        best = int(np.where(is_left, values, -np.inf).argmax())
+        chosen.append(best)
+        shared_words = np.zeros(len(nominees))
+        for word in nominees[best].doubts:
+            shared_words[holders[word]] += 1
+            if word not in covered:
+                covered.add(word)
+                for i in holders[word]:
+                    values[i] -= nominees[i].doubts[word] / _effort(nominees[i].words)
+        # The chosen sentence shares all its words with itself, so this rules it out too.
+        is_left &= shared_words <= NEAR_REPEAT * np.maximum(distinct_words, distinct_words[best])
+    return chosen
+
+
+def _excerpts(output: str, reading: Reading) -> Excerpts | None:
+    """How to take sentences out of a file, if it is rewritten and its format has a way to do so."""
+    if output != outputs.REWRITTEN:
+        return None
+    return tables.rewriter(reading.form).excerpts
+
+
+def _with_headers(results: Sequence[Result]) -> list[Result]:
+    """Return the chosen sentences, with its table's header before each that changes the file."""
     headed = []
-    file = 0
+    previous_file = None
     for result in results:
-        layout = result.reading.layout
-        if (
-            result.file != file
-            and result.output == outputs.OWN
-            and layout
-            and layout.format == CONLLU
-        ):
-            result = result._replace(part=conllu.header_line(layout).encode() + result.part)
-        file = result.file
+        reading = result.reading
+        if result.file != previous_file and reading and reading.layout:
+            excerpts = _excerpts(result.output, reading)
+            if excerpts and isinstance(result.part, bytes):
+                header = excerpts.header(reading.layout).encode()
+                result = result._replace(part=header + result.part)
+        previous_file = result.file
         headed.append(result)
     return headed

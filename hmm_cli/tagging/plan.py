@@ -1,4 +1,8 @@
-"""Which files `tag` reads and where their output goes, checked so that no input comes to harm."""
+"""Which files `tag` reads and where their output goes, checked so that no input comes to harm.
+
+One file can have many names, through links or a shell's redirection. So files are compared by their
+*identity*, and never by their paths.
+"""
 
 import os
 import stat
@@ -9,9 +13,9 @@ from contextlib import AbstractContextManager, suppress
 from typing import TextIO, TypeAlias
 
 from hmm_cli.errors import HmmError
+from hmm_cli.formats import outputs
 from hmm_cli.formats.blocks import STDIN, source_name
 from hmm_cli.formats.folders import find_files
-from hmm_cli.formats.outputs import EXTENSIONS
 from hmm_cli.saving import Write, confirming, is_compressed, is_stream, replacing
 
 Identity: TypeAlias = tuple[int, int]  # a file's device and inode, which all its names share
@@ -21,31 +25,40 @@ class Plan:
     """The files to read, and whether they go to standard output, to one file or to a folder."""
 
     def __init__(self, paths: Sequence[str], output: str | None, also_read: Iterable[str]) -> None:
-        """`also_read` has the files other than inputs that the run needs: a model, a lexicon."""
+        """Find the files at `paths`, and refuse an `output` that would harm anything that is read.
+
+        `also_read` has the files other than inputs that the run needs: a model, a lexicon.
+        """
         standard_output = _redirected_file(sys.stdout)
-        if output == STDIN or (output and standard_output and identity(output) == standard_output):
+        if output == STDIN:
+            output = None
+        elif output and standard_output and identity(output) == standard_output:
             output = None  # the shell has opened that file, and has chosen whether to append to it
-        self.output = output
+        self.output = output  # a file or a folder, or None for standard output
         self._folders = [path for path in paths if path != STDIN and os.path.isdir(path)]
         self.to_folder = output is not None and _names_folder(output, bool(self._folders))
-        self._output_file = identity(output) if output else standard_output
-        self._also_read = set(filter(None, map(identity, also_read)))
+        self._output_file = identity(output) if output else standard_output  # if it exists
+        self._also_read = set(_by_identity(also_read))
 
         self.files, self.notes = find_files(paths, self._why_skip)
+        # Whether one output is to hold several inputs, as a folder's would even if it has one file.
         self.merged = not self.to_folder and (bool(self._folders) or len(self.files) > 1)
-        self._inputs: dict[Identity | None, str] = {}
-        if self._output_file or self.to_folder:
-            self._inputs = {identity(file.path): file.path for file in self.files}
-            self._inputs.pop(None, None)
-        self.in_place = self._output_file in self._inputs
+        self._inputs: dict[Identity, str] = {}
+        if self._output_file or self.to_folder:  # or else there is nothing that could be an input
+            self._inputs = _by_identity(file.path for file in self.files)
+        self.in_place = self._output_file in self._inputs  # whether the output replaces an input
         self._check()
 
     def targets(self, output_format: str | None) -> list[str]:
-        """Each input's file in the output folder."""
+        """The path in the output folder for each input, with the format's extension if it has one.
+
+        It is an error if two inputs would share a path, or if a path is a file that is being read.
+        """
         if any(file.path == STDIN for file in self.files):
             raise HmmError("standard input has no name to write under: give `destination` a file")
-        names = [file.name[:-3] if is_compressed(file.name) else file.name for file in self.files]
-        if extension := EXTENSIONS.get(output_format or ""):
+        names = [_uncompressed_name(file.name) for file in self.files]
+        extension = outputs.writer(output_format).extension if output_format else None
+        if extension:
             names = _with_extension(names, extension)
         targets = [os.path.join(self.output or "", name) for name in names]
         for target, times in Counter(targets).items():
@@ -60,7 +73,7 @@ class Plan:
         return targets
 
     def writing(self, path: str) -> AbstractContextManager[Write]:
-        """Open one of the outputs.
+        """Open one of the outputs, as a context that gives the function to write with.
 
         A file in a folder that is being read was skipped as the output, but it may be one of the
         user's texts. So it is never changed: it is accepted only if it has this very output.
@@ -68,7 +81,7 @@ class Plan:
         if self.in_place or not has_contents(path):
             return replacing(path)
         for folder in self._folders:
-            if os.path.realpath(path).startswith(os.path.join(os.path.realpath(folder), "")):
+            if _is_inside(path, folder):
                 return confirming(
                     path,
                     f"{path} is in the folder being read, so it may be one of your texts, and is "
@@ -77,19 +90,21 @@ class Plan:
         return replacing(path)
 
     def _why_skip(self, path: str) -> str:
-        """The reason, if there is one, not to read something that is in a folder."""
-        own = identity(path)
-        if own in self._also_read:
+        """The reason not to read a path that was found in a folder, or "" if there is none."""
+        file = identity(path)
+        if file in self._also_read:
             return "the model or the lexicon"
-        if own is None or own != self._output_file:
+        if file is None or file != self._output_file:
             return ""
         # A file that the shell has just made for the output is no input. One with text in it is.
         return "the output" if self.output or not has_contents(path) else ""
 
     def _check(self) -> None:
+        """Refuse an output that would destroy the model, the lexicon or an input."""
         if self._output_file in self._also_read:
             raise HmmError("the output would overwrite the model or the lexicon")
-        if self.in_place and (not self.output or is_stream(self.output)):
+        is_redirected = not self.output or is_stream(self.output)
+        if self._output_file and self.in_place and is_redirected:
             source = source_name(self._inputs[self._output_file])
             raise HmmError(
                 f"the output is redirected onto the input {source}, which > empties and >> would "
@@ -116,6 +131,22 @@ def has_contents(path: str) -> bool:
     return not is_stream(path) and os.path.exists(path) and os.path.getsize(path) > 0
 
 
+def _by_identity(paths: Iterable[str]) -> dict[Identity, str]:
+    """Those of some paths that exist, each under its file's identity."""
+    existing = {}
+    for path in paths:
+        file = identity(path)
+        if file:
+            existing[file] = path
+    return existing
+
+
+def _is_inside(path: str, folder: str) -> bool:
+    """Whether a path lies in a folder, at any depth, once links have been followed."""
+    folder_and_slash = os.path.join(os.path.realpath(folder), "")
+    return os.path.realpath(path).startswith(folder_and_slash)
+
+
 def _redirected_file(stream: TextIO) -> Identity | None:
     """The ordinary file, if any, that the shell has attached to a standard stream."""
     with suppress(OSError, ValueError):
@@ -126,14 +157,29 @@ def _redirected_file(stream: TextIO) -> Identity | None:
 
 
 def _names_folder(output: str, from_folders: bool) -> bool:
+    """Whether the output's path means a folder.
+
+    A new path does if it ends in a slash, or if it has no extension and input is `from_folders`.
+    """
     if os.path.exists(output):
         return os.path.isdir(output)
-    return output.endswith(("/", os.sep)) or (from_folders and not os.path.splitext(output)[1])
+    _, extension = os.path.splitext(output)
+    return output.endswith(("/", os.sep)) or (from_folders and not extension)
+
+
+def _uncompressed_name(name: str) -> str:
+    """A file's name without any `.gz`, in whichever letter case that is written."""
+    return name[: -len(".gz")] if is_compressed(name) else name
 
 
 def _with_extension(names: Sequence[str], extension: str) -> list[str]:
-    """`a.txt` becomes `a.csv`, unless `a.md` would too: then it becomes `a.txt.csv`."""
+    """Give file names a new extension.
+
+    `a.txt` becomes `a.csv`, unless `a.md` would too: then it becomes `a.txt.csv`.
+    """
     stems = [os.path.splitext(name)[0] for name in names]
-    uses = Counter(stems)
-    pairs = zip(stems, names, strict=True)
-    return [(stem if uses[stem] == 1 else name) + extension for stem, name in pairs]
+    stem_counts = Counter(stems)
+    return [
+        (stem if stem_counts[stem] == 1 else name) + extension
+        for stem, name in zip(stems, names, strict=True)
+    ]
