@@ -19,17 +19,20 @@ TAGGED = "Dogs/Noun bark/Verb\n"
 
 
 def tree(folder):
+    """The text of every file under a folder, by its path within the folder."""
     paths = sorted(path for path in Path(folder).rglob("*") if path.is_file())
     return {path.relative_to(folder).as_posix(): path.read_text("utf-8") for path in paths}
 
 
 def rows(text):
+    """The rows of a CSV file, which must start with a byte-order mark."""
     assert text.startswith("\ufeff")
     return list(csv.reader(io.StringIO(text[1:], newline="")))
 
 
 @pytest.fixture
 def texts():
+    """Make the folder `texts`, with five text files and some things that must be skipped."""
     os.makedirs("texts/sub/.git")
     for name in ("b.txt", "a.txt", "sub/c", ".hidden", "sub/.git/config"):
         write(f"texts/{name}", "Dogs bark\n")
@@ -53,10 +56,11 @@ def test_output_in_place_is_safe():
 def test_output_redirected_onto_an_input_is_refused(mode, named):
     write("a", "Dogs bark\n")
     with open("a", mode) as out, open("a", "rb") as source:
-        process = spawn("tag", *["a"] * named, stdout=out, stdin=source)
+        files = ["a"] if named else []
+        process = spawn("tag", *files, stdout=out, stdin=source)
         _, error = process.communicate(timeout=60)
     assert (process.returncode, b"Use -o" in error) == (1, True)
-    assert Path("a").read_text() == "Dogs bark\n" * (mode == "ab")
+    assert Path("a").read_text() == ("Dogs bark\n" if mode == "ab" else "")
 
 
 def test_output_never_replaces_the_model():

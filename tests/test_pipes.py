@@ -26,11 +26,13 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's /
 
 
 def answer(process):
+    """Wait for a running command to print something, and return what it has printed."""
     assert select.select([process.stdout], [], [], PATIENCE)[0], "no answer came"
     return os.read(process.stdout.fileno(), 1 << 20).decode()
 
 
 def workers_of(process):
+    """The ids of a running command's child processes."""
     tasks = Path(f"/proc/{process.pid}/task").iterdir()
     return [int(pid) for task in tasks for pid in (task / "children").read_text().split()]
 

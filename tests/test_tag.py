@@ -20,6 +20,7 @@ from tests.test_corpora import SCRAPS
 
 
 def dogs(text, *options):
+    """What `tag` prints for a text, with the model that knows only `Dogs` and `bark`."""
     return output("tag", "-m", DOGS, *options, stdin=text)
 
 
@@ -206,7 +207,7 @@ def test_endless_lines_and_paragraphs_are_refused(monkeypatch):
     st.booleans(),
 )
 def test_no_bytes_crash_tagging(english, content, form, to, confidence, keep_tags):
-    options = TagOptions(InputOptions(form), to, Wanted(False, False, confidence), keep_tags)
+    options = TagOptions(InputOptions(form), to, Wanted(confidence=confidence), keep_tags)
     pipeline = Pipeline(english, options)
     try:
         tasks = pipeline.tasks([InputFile(write("c", content), "c")], lambda _: None)
