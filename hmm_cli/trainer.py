@@ -1,8 +1,13 @@
-"""The library's `train`, `read_corpus` and `check`: what each option of training leads to."""
+"""The library's `train` and `read_corpus`: what each option of training leads to.
+
+Training has two stages, and either may be left out. A tagged corpus is counted, to make a new
+model or to add to a *base* model. Then untagged text refines the result. The arithmetic of both
+is in `training/`, and this file only chooses which part of it to call.
+"""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from hmm_cli.errors import HmmError, UsageError
 from hmm_cli.formats import corpus as corpora
@@ -24,23 +29,22 @@ from hmm_cli.training import baum_welch, corrections, fit_sentence, supervised, 
 from hmm_cli.training.counting import Limits
 from hmm_cli.training.plain_text import Text
 
-Say: TypeAlias = Callable[[str], None]
+Say: TypeAlias = Callable[[str], None]  # takes a line that is meant for the user
 
 
 class TrainOptions(NamedTuple):
     """What the user has asked of `train`."""
 
-    textbook: bool = False
-    add_k: float = 0.0
-    end: bool = False
-    thorough: bool = False
+    textbook: bool = False  # make plain count-and-divide estimates, and not the default model
+    add_k: float = 0.0  # is added to each of the textbook model's counts
+    end: bool = False  # give the textbook model an end state
+    thorough: bool = False  # also fit the default model's sentence clues
     untagged: Sequence[str | Sequence[str]] = ()  # files, folders and sentences of words
-    iterations: int | None = None
-    encoding: str = "utf-8"
+    iterations: int | None = None  # of Baum-Welch, which by default runs until it converges
+    encoding: str = "utf-8"  # of the untagged files
 
     def check(self, has_corpus: bool, base: Model | None) -> None:
-        """Refuse options that do not fit together, before any work is done."""
-        classroom = self.textbook or isinstance(base, ClassroomModel)
+        """Refuse options that do not fit each other or the base model, before any work is done."""
         if not 0 <= self.add_k <= MAX_NUMBER:
             raise UsageError(f"`add_k` must be a number from 0 up, not {self.add_k}")
         if (self.add_k or self.end) and not self.textbook:
@@ -49,9 +53,9 @@ class TrainOptions(NamedTuple):
             raise UsageError("`thorough` adds to the default model, not to `textbook`")
         if base and (self.textbook or self.thorough):
             raise UsageError("a `base` keeps its own kind, so it takes no `textbook` or `thorough`")
-        if self.iterations is not None and not (
-            self.untagged and classroom and self.iterations > 0
-        ):
+        is_classroom = self.textbook or isinstance(base, ClassroomModel)
+        runs_baum_welch = is_classroom and bool(self.untagged)
+        if self.iterations is not None and not (runs_baum_welch and self.iterations > 0):
             raise UsageError(
                 "`iterations` counts from 1, and needs `untagged` with a hand-written or "
                 "textbook model"
@@ -62,69 +66,6 @@ class TrainOptions(NamedTuple):
             raise UsageError("a hand-written `base` has no counts to add to: use only `untagged`")
 
 
-def fit(
-    corpus: Corpus | None,
-    options: TrainOptions,
-    base: Model | None = None,
-    progress: Say = lambda _: None,
-    say: Say = lambda _: None,
-) -> Model:
-    """Learn from a corpus or add it to a base, and then learn from any untagged text."""
-    options.check(corpus is not None, base)
-    if corpus is not None:
-        progress(f"Learning from {len(corpus):,} sentences")
-        model = _from_corpus(corpus, options, base, progress)
-        for note in corpus.notes:
-            say(note)
-    elif base:
-        model = base
-    else:
-        raise HmmError("there are no tagged words to train on")
-    if not options.untagged:
-        return model
-    text = Text.of(_read_untagged(model, options, progress, say))
-    say(f"{(text.words.ids > 0).sum():,} untagged words")
-    if isinstance(model, ClassroomModel):
-        return baum_welch.baum_welch(model, text, options.iterations, say)
-    assert isinstance(model, LexicalisedModel)
-    return untagged.with_text(model, text, progress)
-
-
-def _from_corpus(corpus: Corpus, options: TrainOptions, base: Model | None, progress: Say) -> Model:
-    if isinstance(base, TextbookModel):
-        return corrections.add_to_textbook(base, corpus)
-    if isinstance(base, LexicalisedModel):
-        return corrections.add_to_lexicalised(base, corpus)
-    rules = learn_rules(corpus.sentences)
-    if options.textbook:
-        return supervised.textbook(corpus, rules, options.add_k, options.end)
-    model = supervised.lexicalised(corpus, rules)
-    return fit_sentence.thorough(corpus, model, Limits(), progress) if options.thorough else model
-
-
-def _read_untagged(
-    model: Model, options: TrainOptions, progress: Say, say: Say
-) -> Iterator[Sentences]:
-    pipeline = Pipeline(Tagger(model), TagOptions(InputOptions(encoding=options.encoding)))
-    files, notes = find_files(item for item in options.untagged if isinstance(item, str))
-    word_lists = (item for item in options.untagged if item and not isinstance(item, str))
-    for block in in_blocks(word_lists, lambda words: words):
-        pipeline.tagger.tag_sents(block)  # which refuses a word that is no string, or has no path
-        yield Sentences.of(block)
-    for note in notes:
-        say(note)
-    for task in pipeline.tasks(files, say):
-        if task.blocks:
-            progress(f"Reading {task.blocks[0].source}, line {task.blocks[0].line:,}")
-            passage = pipeline.read(task)
-            if isinstance(model, ClassroomModel):  # to name the line of a sentence with no path
-                pipeline.annotate(passage, Wanted())
-            yield passage.sentences
-        for result in task.then:
-            if result.error:
-                raise result.error
-
-
 def train(
     sentences: TaggedInput | None = None,
     *,
@@ -132,25 +73,34 @@ def train(
     add_k: float = 0.0,
     end: bool = False,
     thorough: bool = False,
-    base: Tagger | StrPath | Mapping[str, Any] | None = None,
+    base: Tagger | StrPath | Mapping[str, object] | None = None,
     untagged: StrPath | Iterable[StrPath | Sequence[str]] = (),
     iterations: int | None = None,
     report: Say = lambda _: None,
 ) -> Tagger:
     """Train on a corpus, or on sentences of (word, tag) or (word, tag, lemma).
 
-    A tag of None leaves its word out. `untagged` has files, folders or lists of words. `report`
-    is given each line that the command would print, such as Baum-Welch's log-likelihoods.
+    A tag of None leaves its word out. `base` is a model to add to, and `untagged` has files,
+    folders or lists of words. `report` is given each line that the command would print, such as
+    Baum-Welch's log-likelihoods. `TrainOptions` describes the other arguments.
     """
-    items = [untagged] if isinstance(untagged, str | os.PathLike) else untagged
-    texts = [os.fspath(item) if isinstance(item, os.PathLike) else item for item in items]
-    options = TrainOptions(textbook, add_k, end, thorough, texts, iterations)
+    if isinstance(untagged, str | os.PathLike):
+        untagged = [untagged]
+    options = TrainOptions(
+        textbook=textbook,
+        add_k=add_k,
+        end=end,
+        thorough=thorough,
+        untagged=[os.fspath(item) if isinstance(item, os.PathLike) else item for item in untagged],
+        iterations=iterations,
+    )
     if base is not None and not isinstance(base, Tagger):
         base = Tagger.load(base)
+    base_model = base.model if base else None
     corpus = None if sentences is None else as_corpus(sentences)
-    if base and corpus is not None and not corpus.sentences:
+    if base_model and not corpus:  # an empty corpus adds nothing to a base, and is no error
         corpus = None
-    return Tagger(fit(corpus, options, base.model if base else None, say=report))
+    return Tagger(fit(corpus, options, base_model, say=report))
 
 
 def read_corpus(
@@ -163,20 +113,102 @@ def read_corpus(
     separator: str | None = None,
     encoding: str = "utf-8",
 ) -> Corpus:
-    """Read tagged files or folders, as `hmm train` does."""
-    tags = None if tag_column is None else str(tag_column)
-    options = CorpusOptions(format, word_column, tags, lemma_column, separator, encoding)
-    return corpora.read_corpus(_paths(paths), options)
+    """Read tagged files or folders, as `hmm train` does.
+
+    Whatever the arguments do not say of the layout is detected. Columns count from 1, and
+    `tag_column` may also name tag sets, as in "upos,xpos".
+    """
+    if isinstance(paths, str | os.PathLike):
+        paths = [paths]
+    options = CorpusOptions(
+        format=format,
+        word_column=word_column,
+        tag_column=None if tag_column is None else str(tag_column),
+        lemma_column=lemma_column,
+        separator=separator,
+        encoding=encoding,
+    )
+    return corpora.read_corpus([os.fspath(path) for path in paths], options)
 
 
-def check(sentences: TaggedInput, *, limit: int | None = None) -> list[dict[str, Any]]:
-    """Likely mistakes in a corpus, as the `check` command lists them in JSON."""
-    from hmm_cli.checking import suspects
+def fit(
+    corpus: Corpus | None,
+    options: TrainOptions,
+    base: Model | None = None,
+    progress: Say = lambda _: None,
+    say: Say = lambda _: None,
+) -> Model:
+    """Learn a model from a corpus or add it to a base, and then learn from any untagged text.
 
-    if limit is not None and limit < 1:
-        raise UsageError("`limit` must be 1 or more")
-    return [suspect.as_json() for suspect in suspects(as_corpus(sentences))[:limit]]
+    `progress` is told what is being done at the moment, and `say` is given lines worth keeping.
+    """
+    options.check(corpus is not None, base)
+    if corpus is not None:
+        progress(f"Learning from {len(corpus):,} sentences")
+        model = _learn_from_corpus(corpus, options, base, progress)
+        for note in corpus.notes:
+            say(note)
+    elif base:
+        model = base
+    else:
+        raise HmmError("there are no tagged words to train on")
+    if options.untagged:
+        return _learn_from_untagged(model, options, progress, say)
+    return model
 
 
-def _paths(paths: StrPath | Iterable[StrPath]) -> list[str]:
-    return [os.fspath(p) for p in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+def _learn_from_corpus(
+    corpus: Corpus, options: TrainOptions, base: Model | None, progress: Say
+) -> Model:
+    """Return the base with a corpus added, or else a new model of the kind that is asked for."""
+    if isinstance(base, TextbookModel):
+        return corrections.add_to_textbook(base, corpus)
+    if isinstance(base, LexicalisedModel):
+        return corrections.add_to_lexicalised(base, corpus)
+    rules = learn_rules(corpus.sentences)
+    if options.textbook:
+        return supervised.textbook(corpus, rules, options.add_k, options.end)
+    model = supervised.lexicalised(corpus, rules)
+    if options.thorough:
+        return fit_sentence.thorough(corpus, model, Limits(), progress)
+    return model
+
+
+def _learn_from_untagged(model: Model, options: TrainOptions, progress: Say, say: Say) -> Model:
+    """Return a model refined by the options' untagged text, in the way that suits its kind."""
+    text = Text.of(_read_untagged(model, options, progress, say))
+    is_word = text.words.ids > 0  # number 0 is the boundary between sentences
+    say(f"{is_word.sum():,} untagged words")
+    if isinstance(model, ClassroomModel):
+        return baum_welch.baum_welch(model, text, options.iterations, say)
+    assert isinstance(model, LexicalisedModel)
+    return untagged.with_text(model, text, progress)
+
+
+def _read_untagged(
+    model: Model, options: TrainOptions, progress: Say, say: Say
+) -> Iterator[Sentences]:
+    """Give the options' untagged text in blocks: first the lists of words, and then the files.
+
+    Files are read just as `tag` would read them with this model.
+    """
+    tagger = Tagger(model)
+    pipeline = Pipeline(tagger, TagOptions(InputOptions(encoding=options.encoding)))
+    files, notes = find_files(item for item in options.untagged if isinstance(item, str))
+    word_lists = (item for item in options.untagged if item and not isinstance(item, str))
+    for block in in_blocks(word_lists, lambda words: words):
+        tagger.tag_sents(block)  # which refuses a word that is no string, or has no path
+        yield Sentences.of(block)
+    for note in notes:
+        say(note)
+    for task in pipeline.tasks(files, say):
+        if task.blocks:
+            first_block = task.blocks[0]
+            progress(f"Reading {first_block.source}, line {first_block.line:,}")
+            passage = pipeline.read(task)
+            if isinstance(model, ClassroomModel):  # to name the line of a sentence with no path
+                pipeline.annotate(passage, Wanted())
+            yield passage.sentences
+        for result in task.then:
+            if result.error:  # `tag` would go on to the next file, but training must stop
+                raise result.error
