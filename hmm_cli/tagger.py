@@ -1,4 +1,9 @@
-"""The library's face: a model, ready to tag."""
+"""The library's face: a model, ready to tag.
+
+A `Tagger` takes what a Python caller has, which is text or lists of words, checks its shape, and
+hands it to the decoder in blocks. The `tag` methods give plain (word, tag) pairs. The `annotate`
+methods give a `Token` for each word, which costs more because it has a lemma and a confidence.
+"""
 
 import os
 import re
@@ -7,11 +12,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import groupby, islice, pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar, overload
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeVar, cast, overload
 
 from hmm_cli.arrays import Ints
 from hmm_cli.errors import HmmError, quote
 from hmm_cli.formats.blocks import Block
+from hmm_cli.formats.passage import Passage
 from hmm_cli.formats.text import from_text
 from hmm_cli.model.annotator import Annotator
 from hmm_cli.model.base import Model
@@ -24,14 +30,25 @@ from hmm_cli.text.sentences import Sentences
 from hmm_cli.tokenise.tokeniser import Tokeniser
 
 if TYPE_CHECKING:
+    from hmm_cli.evaluation import Summary
     from hmm_cli.explain import Explanation
     from hmm_cli.text.corpus import TaggedInput
 
-Tagged: TypeAlias = list[tuple[str, str]]
+TaggedWords: TypeAlias = list[tuple[str, str]]  # one sentence, as (word, tag) pairs
+# A lexicon, as a dictionary from each word to its tag, its tags, or a lemma for each of its tags.
 Entries: TypeAlias = Mapping[str, str | Iterable[str] | Mapping[str, str]]
 
-STREAM_ITEMS = 2048  # the most that `annotate` reads ahead
+STREAM_ITEMS = 2048  # the most texts or sentences that `annotate` reads ahead
+PICKLE_COMPRESSION = 1  # zlib's fastest level
+
+# What tells a list of texts from a list of words, some of which may have spaces, as `New York` has.
+MAX_PHRASE_SHARE = 0.5  # of a sentence's words may be phrases that the model does not know
+MAX_SPACES_IN_WORD = 2  # as in `New York City`
+_SENTENCE_MARKS = ("!", "?")  # a full stop is not enough, because abbreviations end in one too
 _ENDS_IN_A_WORD_AND_STOP = re.compile(r"\s[^\W\d]{4,}\.\s*$")  # `Cats sleep.`, but not `et al.`
+
+# How a data frame's missing values print. Comparing these saves importing pandas.
+_MISSING_VALUES = ("None", "nan", "<NA>", "NaT")
 
 Item = TypeVar("Item")
 
@@ -51,24 +68,28 @@ class Tagger:
 
     def __init__(self, model: Model, tagset: str | None = None, lexicon: Lexicon | None = None):
         """Wrap a model. Use `Tagger.load` or `train` rather than this."""
-        self.model, self.tagset = model, tagset
+        self.model = model
+        self.tagset = tagset
         self.annotator = Annotator(CandidateCache(model, lexicon), tagset)
-        self._tags = self.annotator.tagset.tolist()
+        self._state_tags = self.annotator.tagset.tolist()
 
     @classmethod
     def load(
         cls,
-        path: StrPath | Mapping[str, Any] | None = None,
+        path: StrPath | Mapping[str, object] | None = None,
         *,
         tagset: str | None = None,
         lexicon: StrPath | Entries | None = None,
     ) -> "Tagger":
-        """Open a model: by default $HMM_MODEL, else ./hmm-model.json, else the English one."""
-        model = (
-            schema.from_json(dict(path))
-            if isinstance(path, Mapping)
-            else file.load(file.source(path))
-        )
+        """Open a model's file, or take a hand-written model as a dictionary.
+
+        The default is $HMM_MODEL, else ./hmm-model.json, else the bundled English model. `tagset`
+        chooses among a model's tag sets, and `lexicon` holds some words to the tags that it lists.
+        """
+        if isinstance(path, Mapping):
+            model = schema.from_json(dict(path))
+        else:
+            model = file.load(file.source(path))
         if lexicon is None:
             return cls(model, tagset)
         from hmm_cli.formats.lexicon import lexicon_of, read_lexicon
@@ -90,25 +111,27 @@ class Tagger:
 
     @cached_property
     def tokeniser(self) -> Tokeniser:
-        """Cuts raw text as the model's corpus does."""
+        """The tokeniser that cuts raw text as the model's corpus does."""
         return Tokeniser.of(self.model)
 
-    def tag(self, words: Iterable[str]) -> Tagged:
-        """Tag the words of one sentence."""
+    def tag(self, words: Iterable[str]) -> TaggedWords:
+        """Tag the words of one sentence, and return (word, tag) pairs."""
         return self.tag_sents([words])[0]
 
-    def tag_sents(self, sentences: Iterable[Iterable[str]]) -> list[Tagged]:
-        """Tag many sentences, much faster than one at a time."""
+    def tag_sents(self, sentences: Iterable[Iterable[str]]) -> list[TaggedWords]:
+        """Tag many sentences, each a list of words. This is much faster than one at a time."""
+        cache = self.annotator.cache
+        state_tags = self._state_tags
+        word_lists = map(_checked_words, sentences)
         tagged = []
-        word_lists = map(_word_list, sentences)
-        for block, decoded in decode_in_blocks(
-            self.annotator.cache, word_lists, lambda words: words
-        ):
-            tags = map(self._tags.__getitem__, decoded.require_paths().states().tolist())
+        for block, decoded in decode_in_blocks(cache, word_lists, lambda words: words):
+            states = decoded.require_paths().states().tolist()
+            # The sentences share one iterator, from which each takes as many tags as it has words.
+            tags = iter([state_tags[state] for state in states])
             tagged += [list(zip(words, tags, strict=False)) for words in block]
         return tagged
 
-    def tag_text(self, text: str) -> list[Tagged]:
+    def tag_text(self, text: str) -> list[TaggedWords]:
         """Split raw text into sentences and words, and tag them. A line break ends a sentence."""
         return self.tag_sents(self.tokenise(text))
 
@@ -116,7 +139,7 @@ class Tagger:
         """Split raw text into sentences and words."""
         if not isinstance(text, str):
             raise TypeError("text is one string; use tag for a list of words")
-        return from_text([_block(text)], self.tokeniser).word_lists()
+        return self._passage([text]).word_lists()
 
     @overload
     def annotate(
@@ -126,30 +149,31 @@ class Tagger:
     def annotate(
         self, source: Iterator[str] | Iterator[Sequence[str]]
     ) -> Iterator[list[Token]]: ...
-    def annotate(self, source: Iterable[Any]) -> Iterable[list[Token]]:
-        """Sentences of tokens, from text, a list of words, or a list of such lists.
+    def annotate(self, source: Iterable[str | Sequence[str]]) -> Iterable[list[Token]]:
+        """Return sentences of tokens for a text, a list of words, or a list of such lists.
 
         Any other iterable, such as a file, is a stream of texts or sentences, and is read lazily.
         """
         if hasattr(source, "tolist"):  # an array, or a column of a data frame
             source = source.tolist()
         if isinstance(source, str):
-            return list(self._tokens([source], is_text=True))
+            return list(self._tokens_of_texts([source]))
         if not isinstance(source, Sequence):
-            return self._streamed(iter(source))
+            return self._tokens_of_stream(iter(source))
         if all(isinstance(word, str) for word in source):
-            self._refuse_texts(source)
-            source = [source]
-        return list(self._streamed(iter(source)))
+            words = cast(Sequence[str], source)
+            _refuse_texts(words, self.model)
+            return list(self._tokens_of_word_lists([words]))
+        return list(self._tokens_of_stream(iter(source)))
 
     def annotate_texts(self, texts: Iterable[str | float | None]) -> Iterator[list[list[Token]]]:
-        """For each text in turn, a list of its sentences. The texts are read as they are needed.
+        """Give a list of sentences of tokens for each text. Texts are read as they are needed.
 
         An empty text gives an empty list, and so does a missing one: None, NaN or pandas' NA.
         """
         if isinstance(texts, str):
             raise TypeError("annotate_texts takes many texts; use annotate for one")
-        return self._by_text(map(_text_of, texts))
+        return self._tokens_by_text(map(_text_of, texts))
 
     def explain(
         self,
@@ -162,111 +186,149 @@ class Tagger:
         paths: int = 0,
         states: int | None = None,
     ) -> "Explanation":
-        """Show the working for a sentence or a few, given as raw text, or for a list of words."""
+        """Show the working for a sentence or a few, given as raw text, or for a list of words.
+
+        `why_not` asks why a word did not get a tag, as in "like=VERB". `steps` shows every
+        product, `log` shows logarithms, and `algorithm` says which table to fill. `paths` lists
+        that many of the best paths, and `states` shows that many states for each word.
+        """
         from hmm_cli.explain import Explanation, View
 
-        sentences = self.tokenise(sentence) if isinstance(sentence, str) else [_word_list(sentence)]
-        questions = [why_not] if isinstance(why_not, str) else why_not or ()
-        view = View(algorithm, steps, log, paths, states)
-        explanation = Explanation(self.annotator, sentences, view, questions)
+        if isinstance(sentence, str):
+            sentences = self.tokenise(sentence)
+        else:
+            sentences = [_checked_words(sentence)]
+        if isinstance(why_not, str):
+            why_not = [why_not]
+        view = View(algorithm=algorithm, steps=steps, log=log, paths=paths, states=states)
+        explanation = Explanation(self.annotator, sentences, view, why_not or ())
         explanation.require_paths()
         return explanation
 
-    def evaluate(self, gold: "TaggedInput") -> dict[str, Any]:
+    def evaluate(self, gold: "TaggedInput") -> "Summary":
         """Score the model on a corpus or on tagged sentences, as the `eval` command does."""
         from hmm_cli.evaluation import evaluate
         from hmm_cli.text.corpus import as_corpus
 
         return evaluate(self.annotator.cache, as_corpus(gold))
 
-    def _refuse_texts(self, words: Sequence[str]) -> None:
-        """Stop at a list of texts, which would be tagged as a sentence of very long words."""
-        phrases = [word for word in words if len(word.split()) > 1 and not self.model.knows(word)]
-        has_sentence = any(
-            phrase.rstrip()[-1] in "!?" or phrase.count(" ") > 2 for phrase in phrases
-        )
-        has_sentence |= any(_ENDS_IN_A_WORD_AND_STOP.search(phrase) for phrase in phrases)
-        if has_sentence or 2 * len(phrases) > len(words):
-            raise TypeError(
-                f"annotate takes a list of strings as the words of one sentence, but "
-                f"{quote(phrases[0])} looks like a text: use annotate_texts for a list of texts. "
-                "If these really are words, put their list inside another list"
-            )
+    def _passage(self, texts: Iterable[str]) -> Passage:
+        """Cut some raw texts into sentences and words. Each text is one block of the passage."""
+        blocks = [Block(text.replace("\r", "\n"), "text") for text in texts]
+        return from_text(blocks, self.tokeniser)
 
-    def _streamed(self, items: Iterator[Any]) -> Iterator[list[Token]]:
+    def _tokens_of_stream(self, items: Iterator[str | Sequence[str]]) -> Iterator[list[Token]]:
+        """Lazily give the sentences of tokens in a stream that may mix texts and lists of words."""
         for batch in _growing_batches(items):
             for is_text, group in groupby(batch, lambda item: isinstance(item, str)):
-                yield from self._tokens(list(group), is_text)
+                if is_text:
+                    yield from self._tokens_of_texts(cast(Iterator[str], group))
+                else:
+                    yield from self._tokens_of_word_lists(group)
 
-    def _by_text(self, texts: Iterator[str]) -> Iterator[list[list[Token]]]:
+    def _tokens_by_text(self, texts: Iterator[str]) -> Iterator[list[list[Token]]]:
+        """Lazily give a list of sentences of tokens for each of a stream of texts."""
         for batch in _growing_batches(texts):
-            passage = from_text(list(map(_block, batch)), self.tokeniser)
-            sentences = list(self._annotated(passage.sentences, passage.spans))
+            passage = self._passage(batch)
+            sentences = list(self._tokens(passage.sentences, passage.spans))
             for start, end in pairwise(passage.sentence_bounds()):
                 yield sentences[start:end]
 
-    def _tokens(self, items: list[Any], is_text: bool) -> Iterator[list[Token]]:
-        if is_text:
-            passage = from_text(list(map(_block, items)), self.tokeniser)
-            return self._annotated(passage.sentences, passage.spans)
-        return self._annotated(Sentences.of(filter(None, map(_word_list, items))), None)
+    def _tokens_of_texts(self, texts: Iterable[str]) -> Iterator[list[Token]]:
+        """Give the sentences of tokens in some raw texts, which are decoded together."""
+        passage = self._passage(texts)
+        return self._tokens(passage.sentences, passage.spans)
 
-    def _annotated(
+    def _tokens_of_word_lists(self, word_lists: Iterable[Sequence[str]]) -> Iterator[list[Token]]:
+        """Give a sentence of tokens for each list of words that is not empty."""
+        checked = map(_checked_words, word_lists)
+        return self._tokens(Sentences.of(words for words in checked if words), find_spans=None)
+
+    def _tokens(
         self, sentences: Sentences, find_spans: Callable[[], Ints] | None
     ) -> Iterator[list[Token]]:
-        spans = list(map(tuple, find_spans().tolist())) if find_spans else []
-        wanted = Wanted(lemmas=bool(self.model.lemmatiser), confidence=True)
-        found = self.annotator.annotate(sentences, wanted)
-        assert found.confidence is not None
-        nothing = [None] * len(sentences.spelling_ids)
-        lemmas = found.lemmas.tolist() if found.lemmas else nothing
-        columns = sentences.words(), found.tags.tolist(), lemmas, spans or nothing
-        return sentences.split(
-            list(map(Token._make, zip(*columns, found.confidence.tolist(), strict=True)))
-        )
+        """Decode a block of sentences, and give a list of tokens for each.
 
-    def __reduce__(self) -> tuple[Any, ...]:
+        If the words came from text, `find_spans` gives their starts and ends in it, as (words, 2).
+        """
+        words = sentences.words()
+        absent = [None] * len(words)
+        spans = list(map(tuple, find_spans().tolist())) if find_spans else absent
+        wanted = Wanted(lemmas=bool(self.model.lemmatiser), confidence=True)
+        annotations = self.annotator.annotate(sentences, wanted)
+        assert annotations.confidence is not None
+        tags = annotations.tags.tolist()
+        lemmas = absent if annotations.lemmas is None else annotations.lemmas.tolist()
+        confidences = annotations.confidence.tolist()
+        fields = zip(words, tags, lemmas, spans, confidences, strict=True)
+        return sentences.split(list(map(Token._make, fields)))
+
+    def __reduce__(self) -> tuple[Callable[..., "Tagger"], tuple[object, ...]]:
         """Pickle the model's file, compressed, and none of what is worked out from it."""
-        return _unpickle, (self._packed, self.tagset, self.annotator.cache.lexicon)
+        return _unpickle, (self._packed_model, self.tagset, self.annotator.cache.lexicon)
 
     @cached_property
-    def _packed(self) -> bytes:
-        return zlib.compress(file.dumps(schema.to_json(self.model)), 1)
+    def _packed_model(self) -> bytes:
+        """The contents of the model's file, compressed."""
+        return zlib.compress(file.dumps(schema.to_json(self.model)), PICKLE_COMPRESSION)
+
+
+def _unpickle(packed_model: bytes, tagset: str | None, lexicon: Lexicon) -> Tagger:
+    """Rebuild a tagger from the values that `Tagger.__reduce__` gave to pickle."""
+    return Tagger(file.loads(zlib.decompress(packed_model)), tagset, lexicon)
 
 
 def _growing_batches(items: Iterator[Item]) -> Iterator[list[Item]]:
-    """Batches that double in size, so that the first answers come at once and later ones fast."""
+    """Group items in batches of 1, 2, 4 and so on: early answers come at once, later ones fast."""
     size = 1
     while batch := list(islice(items, size)):
         yield batch
         size = min(2 * size, STREAM_ITEMS)
 
 
-def _text_of(text: object) -> str:
-    """A text, or an empty one in place of a data frame's missing value."""
-    if isinstance(text, str):
-        return text
-    if str(text) in ("None", "nan", "<NA>", "NaT"):
+def _text_of(value: object) -> str:
+    """Return a text as it is, or an empty one in place of a data frame's missing value."""
+    if isinstance(value, str):
+        return value
+    if str(value) in _MISSING_VALUES:
         return ""
-    raise TypeError(f"each text is a string or None, not {type(text).__name__}")
+    raise TypeError(f"each text is a string or None, not {type(value).__name__}")
 
 
-def _block(text: str) -> Block:
-    return Block(text.replace("\r", "\n"), "text")
-
-
-def _word_list(words: Iterable[str]) -> list[str]:
-    if isinstance(words, str):
+def _checked_words(sentence: Iterable[str]) -> list[str]:
+    """Return a caller's sentence as a list, having checked that each word is a non-empty string."""
+    if isinstance(sentence, str):
         raise TypeError("a sentence is a list of words; use tag_text for a string")
-    listed = list(words)
+    words = list(sentence)
     try:
-        "".join(listed)
+        "".join(words)  # which checks the type of every word without a loop in Python
     except TypeError:
         raise TypeError("a sentence is a list of words, each of them a string") from None
-    if not all(listed):
-        raise HmmError(f"word {listed.index('') + 1} is empty")
-    return listed
+    if not all(words):
+        raise HmmError(f"word {words.index('') + 1} is empty")
+    return words
 
 
-def _unpickle(packed: bytes, tagset: str | None, lexicon: Lexicon) -> Tagger:
-    return Tagger(file.loads(zlib.decompress(packed)), tagset, lexicon)
+def _refuse_texts(words: Sequence[str], model: Model) -> None:
+    """Raise an error if what should be the words of one sentence looks like a list of texts.
+
+    Call a string a *phrase* if it has a space inside and the model does not know it as a word.
+    The list is one of texts if most of it is phrases, or if any phrase reads as a sentence.
+    """
+    phrases = [word for word in words if len(word.split()) > 1 and not model.knows(word)]
+    is_mostly_phrases = len(phrases) > MAX_PHRASE_SHARE * len(words)
+    if is_mostly_phrases or any(map(_reads_as_sentence, phrases)):
+        raise TypeError(
+            f"annotate takes a list of strings as the words of one sentence, but "
+            f"{quote(phrases[0])} looks like a text: use annotate_texts for a list of texts. "
+            "If these really are words, put their list inside another list"
+        )
+
+
+def _reads_as_sentence(phrase: str) -> bool:
+    """Say whether a phrase is too long to be one word, or ends as a sentence does."""
+    return (
+        phrase.count(" ") > MAX_SPACES_IN_WORD
+        or phrase.rstrip().endswith(_SENTENCE_MARKS)
+        or _ENDS_IN_A_WORD_AND_STOP.search(phrase) is not None
+    )

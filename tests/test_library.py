@@ -2,6 +2,7 @@
 
 import pickle
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from itertools import cycle, islice
 
 import numpy as np
@@ -98,6 +99,21 @@ def test_a_list_of_texts_is_not_taken_for_words(english, texts):
     with pytest.raises(TypeError, match="annotate_texts"):
         english.annotate(texts)
     assert len(english.annotate([texts])[0]) == len(english.annotate(["New York", "won"])[0]) == 2
+
+
+@pytest.mark.parametrize(
+    ("phrase", "is_text"),
+    [("Go away!", True), ("Cats sleep.", True), ("it is a dog", True), ("New York City", False),
+     ("et al.", False)],
+)  # fmt: skip
+def test_one_phrase_among_words_is_a_text_only_if_it_reads_as_a_sentence(english, phrase, is_text):
+    with pytest.raises(TypeError, match="annotate_texts") if is_text else nullcontext():
+        english.annotate(["We", "saw", phrase])
+
+
+def test_a_list_that_is_mostly_phrases_is_one_of_texts(english):
+    with pytest.raises(TypeError, match="'good food' looks like a text"):
+        english.annotate(["fine", "good food", "bad service"])
 
 
 def test_an_array_of_words_is_a_sentence(english):
