@@ -1,4 +1,8 @@
-"""Writes a file so that it is, at every moment, either the old one or the new one."""
+"""Writes a file so that it is, at every moment, either the old one or the new one.
+
+The new contents go to a hidden *draft* in the same folder, which is renamed over the file once it
+is complete. After an error or a signal the draft is removed, and the file is as it was.
+"""
 
 import errno
 import os
@@ -19,10 +23,13 @@ Write: TypeAlias = Callable[[bytes], object]
 STOP_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 COMPRESSION_LEVEL = 6  # the gzip command's own. Level 9 is several times slower, to save little
 
+# The names under which a process finds what the shell has opened for it.
 _OPEN_STREAM = re.compile(r"/dev/std(?:out|err)|/(?:dev|proc/\w+)/fd/\d+")
-_ANYONE_MAY_WRITE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
+_WRITE_BITS = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
+_DRAFT_NAME_BYTES = 6  # random ones, so that two processes do not choose the same name
 
-_drafts: set[str] = set()  # that are being written now
+_drafts: set[str] = set()  # the paths of the drafts that are being written now
+# It is re-entrant because a signal's handler may interrupt the thread that holds it.
 _drafts_lock = threading.RLock()
 
 
@@ -42,7 +49,8 @@ def check_writable(path: StrPath) -> None:
     """Refuse a read-only file. Renaming a draft over it would work, so nothing else would."""
     if not os.path.isfile(path):
         return
-    if not (os.access(path, os.W_OK) and os.stat(path).st_mode & _ANYONE_MAY_WRITE):
+    # `access` lets root write to anything, so the file's mode is consulted too.
+    if not (os.access(path, os.W_OK) and os.stat(path).st_mode & _WRITE_BITS):
         raise PermissionError(errno.EACCES, "the file is read-only", os.fspath(path))
 
 
@@ -61,15 +69,21 @@ def replacing(path: StrPath) -> Iterator[Write]:
         if is_compressed(path):
             import gzip
 
-            packer = gzip.GzipFile("", "wb", COMPRESSION_LEVEL, file, mtime=0)
-            yield files.enter_context(packer).write
+            # With no name and no time in the header, the same contents give the same bytes.
+            compressor = gzip.GzipFile(
+                filename="", mode="wb", compresslevel=COMPRESSION_LEVEL, fileobj=file, mtime=0
+            )
+            yield files.enter_context(compressor).write
         else:
             yield file.write
 
 
 @contextmanager
 def confirming(path: str, problem: str) -> Iterator[Write]:
-    """Give a function that writes nothing, and raises `problem` unless the file has those bytes."""
+    """Give a function that takes bytes as a writer would, but only compares them with a file.
+
+    Unless they add up to exactly the file's contents, an error is raised that says `problem`.
+    """
     import gzip
 
     with gzip.open(path) if is_compressed(path) else open(path, "rb") as file:
@@ -79,13 +93,13 @@ def confirming(path: str, problem: str) -> Iterator[Write]:
                 raise HmmError(problem)
 
         yield compare
-        if file.read(1):
+        if file.read(1):  # the file has more than was written
             raise HmmError(problem)
 
 
 def discard_drafts() -> None:
     """Remove every draft and let no other be started, because the process is about to end."""
-    _drafts_lock.acquire()
+    _drafts_lock.acquire()  # and never released
     for draft in _drafts:
         with suppress(OSError):
             os.unlink(draft)
@@ -93,13 +107,14 @@ def discard_drafts() -> None:
 
 @contextmanager
 def _draft(path: StrPath) -> Iterator[BinaryIO]:
-    """A hidden file beside `path`, which is renamed to it at the end or removed after an error."""
+    """Open a hidden file beside `path`. It becomes `path` at the end, or goes after an error."""
     check_writable(path)
     exists = os.path.exists(path)
     target = os.path.realpath(path) if os.path.islink(path) else path  # a link stays a link
-    draft = os.path.join(os.path.dirname(target), f".hmm-{os.urandom(6).hex()}.tmp")
+    name = f".hmm-{os.urandom(_DRAFT_NAME_BYTES).hex()}.tmp"
+    draft = os.path.join(os.path.dirname(target), name)
     try:
-        with _drafts_lock:
+        with _drafts_lock:  # so that `discard_drafts` knows of every draft that exists
             _drafts.add(draft)
             open(draft, "xb").close()
         with open(draft, "r+b") as file:
@@ -114,6 +129,7 @@ def _draft(path: StrPath) -> Iterator[BinaryIO]:
         with suppress(OSError):
             os.unlink(draft)
         if isinstance(error, OSError) and error.filename in (None, draft):
+            # The user has never heard of the draft, so the error names the file.
             raise OSError(error.errno, error.strerror, os.fspath(path)) from None
         raise
     finally:

@@ -1,6 +1,9 @@
 """Spreads tasks over processes, and writes their output in order.
 
-Each worker has a pipe of its own. `ProcessPoolExecutor` shares one, and waits for ever if a worker
+The calling thread only reads tasks. For each worker process, a thread sends it a task and waits for
+the answer, and one more thread writes the answers. So output flows even while input is awaited.
+
+Each worker has a separate pipe. `ProcessPoolExecutor` shares one, and waits for ever if a worker
 is killed halfway through an answer.
 """
 
@@ -14,7 +17,7 @@ from multiprocessing import get_context
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from queue import SimpleQueue
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from hmm_cli.errors import HmmError
 from hmm_cli.saving import STOP_SIGNALS
@@ -33,35 +36,44 @@ def run_in_parallel(
     write: Callable[[Answer], None],
     jobs: int,
 ) -> None:
-    """Threads wait on the workers and write, so that answers go out while this one reads."""
-    idle: SimpleQueue[Connection] = SimpleQueue()
+    """Call `work` on each task in one of `jobs` processes, and `write` each answer in order."""
+    idle_pipes: SimpleQueue[Connection] = SimpleQueue()
 
     def delegate(task: Task) -> Answer:
-        worker = idle.get()
+        """Send a task to the next idle worker, and wait for its answer."""
+        pipe = idle_pipes.get()
         try:
-            worker.send(task)
-            answer: Answer = worker.recv()
+            pipe.send(task)
+            answer: Answer = pipe.recv()
         except (EOFError, OSError):
             raise HmmError("a worker process died, so the output is incomplete") from None
         finally:
-            idle.put(worker)
+            idle_pipes.put(pipe)
         return answer
 
-    def write_in_turn(earlier: Future[None] | None, answer: Future[Answer]) -> None:
-        if earlier:
-            earlier.result()  # after a failure nothing more is written
+    def write_in_turn(previous_write: Future[None] | None, answer: Future[Answer]) -> None:
+        """Wait for an answer and write it, unless the write before it has failed."""
+        if previous_write:
+            previous_write.result()  # which raises that failure again
         write(answer.result())
 
     with ExitStack() as cleanup:
-        processes = [_start_worker(work, idle, cleanup) for _ in range(jobs)]
+        workers = []
+        for _ in range(jobs):
+            worker, pipe = _start_worker(work, cleanup)
+            workers.append(worker)
+            idle_pipes.put(pipe)
         waiters = cleanup.enter_context(ThreadPoolExecutor(jobs))
         writer = cleanup.enter_context(ThreadPoolExecutor(1))
-        for process in processes:  # first of all on the way out, or the threads would wait for them
-            cleanup.callback(process.kill)
+        # Cleaning up runs backwards. The workers must go first, or the threads would wait for them.
+        for worker in workers:
+            cleanup.callback(worker.kill)
+
         writes: deque[Future[None]] = deque()
         for task in tasks:
             answer = waiters.submit(delegate, task)
-            writes.append(writer.submit(write_in_turn, writes[-1] if writes else None, answer))
+            previous_write = writes[-1] if writes else None
+            writes.append(writer.submit(write_in_turn, previous_write, answer))
             if len(writes) > TASKS_AHEAD * jobs:
                 writes.popleft().result()
         for pending in writes:
@@ -69,25 +81,27 @@ def run_in_parallel(
 
 
 def _start_worker(
-    work: Callable[[Any], Any], idle: SimpleQueue[Connection], cleanup: ExitStack
-) -> BaseProcess:
-    """Start a process, and put our end of its pipe among the idle ones."""
-    ours, theirs = CONTEXT.Pipe()
-    process = CONTEXT.Process(target=_serve, args=(work, theirs, ours), daemon=True)
-    process.start()
-    theirs.close()
-    cleanup.callback(process.join)
-    cleanup.callback(process.kill)
-    idle.put(ours)
-    return process
+    work: Callable[[Task], Answer], cleanup: ExitStack
+) -> tuple[BaseProcess, Connection]:
+    """Start a process that does `work` until `cleanup` ends it. Returns it and the pipe to it."""
+    parents_end, workers_end = CONTEXT.Pipe()
+    worker = CONTEXT.Process(target=_serve, args=(work, workers_end, parents_end), daemon=True)
+    worker.start()
+    workers_end.close()
+    cleanup.callback(worker.join)
+    cleanup.callback(worker.kill)
+    return worker, parents_end
 
 
-def _serve(work: Callable[[Any], Any], parent: Connection, parents_end: Connection) -> None:
+def _serve(work: Callable[[Task], Answer], pipe: Connection, parents_end: Connection) -> None:
+    """In a worker, answer each task that comes down the pipe, until the parent has gone."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     for number in STOP_SIGNALS:
-        if callable(signal.getsignal(number)):  # and so is cleaning up after these
+        # A forked worker inherits the parent's handler, but cleaning up is the parent's job.
+        if callable(signal.getsignal(number)):
             signal.signal(number, signal.SIG_DFL)
     parents_end.close()  # or this copy would keep the pipe open after the parent has gone
     with suppress(EOFError, OSError):
         while True:
-            parent.send(work(parent.recv()))
+            task = pipe.recv()
+            pipe.send(work(task))
