@@ -1,4 +1,4 @@
-"""`hmm check`."""
+"""`hmm check` lists the likely mistakes in a corpus, each in its sentence."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hmm_cli.cli import options
+from hmm_cli.cli.option_groups import corpus_options, with_groups
 from hmm_cli.cli.progress import progress
 from hmm_cli.cli.streams import clean_exit, inputs, print_report, say, write_json
 from hmm_cli.errors import visible
@@ -13,10 +14,11 @@ from hmm_cli.figures import percentage
 
 if TYPE_CHECKING:
     from hmm_cli.checking import Suspect
+    from hmm_cli.formats.detect.recognise import CorpusOptions
     from hmm_cli.render.report import Report
 
-USUAL_LIMIT = 50  # for a table; JSON has them all
-CONTEXT = 3  # words on each side
+USUAL_LIMIT = 50  # how many suspects a table lists. JSON has them all
+NEIGHBOURS = 3  # how many words are shown on each side of a suspect
 
 EXAMPLES = """\b
 Examples:
@@ -25,6 +27,7 @@ Examples:
 
 
 @clean_exit()
+@with_groups(reading=corpus_options)
 def check(
     corpora: options.Corpora = None,
     limit: Annotated[
@@ -34,53 +37,52 @@ def check(
         ),
     ] = None,
     as_json: options.Json = False,
-    layout: options.Format = None,
-    word_column: options.WordColumn = None,
-    tag_column: options.TagColumn = None,
-    lemma_column: options.LemmaColumn = None,
-    separator: options.Separator = None,
-    encoding: options.Encoding = "utf-8",
+    *,
+    reading: "CorpusOptions",
 ) -> None:
     """List likely mistakes in a corpus's tags."""
-    from hmm_cli.checking import suspects
+    from hmm_cli import checking
     from hmm_cli.formats.corpus import read_corpus
-    from hmm_cli.formats.detect.recognise import CorpusOptions
 
-    choices = CorpusOptions(layout, word_column, tag_column, lemma_column, separator, encoding)
     with progress() as status:
-        corpus = read_corpus(inputs(corpora, "a corpus"), choices, status)
-        found = suspects(corpus, status)
-    for line in corpus.notes:
-        say(line)
+        corpus = read_corpus(inputs(corpora, "a corpus"), reading, status)
+        suspects = checking.suspects(corpus, status)
+    for note in corpus.notes:
+        say(note)
     if as_json:
-        write_json([suspect.as_json() for suspect in found[:limit]])
+        write_json([suspect.as_json() for suspect in suspects[:limit]])
     else:
-        print_report(_report(found[: limit or USUAL_LIMIT], len(found)))
+        print_report(_report(suspects, limit or USUAL_LIMIT))
 
 
-def _report(shown: Sequence["Suspect"], total: int) -> "Report":
+def _report(suspects: Sequence["Suspect"], limit: int) -> "Report":
+    """Make a table of the first `limit` suspects, and a line that says how many there are."""
     from hmm_cli.render.report import Table
 
-    if not shown:
+    if not suspects:
         return ["No tag looks wrong."]
-    rows = []
-    for probability, sentence, i, suggestion in shown:
-        words = sentence.words
-        context = [
-            *words[max(i - CONTEXT, 0) : i],
-            f"[{words[i]}]",
-            *words[i + 1 : i + 1 + CONTEXT],
-        ]
-        cells = [
-            f"{sentence.source}:{sentence.lines[i]}",
-            " ".join(context),
-            sentence.tags[i] or "",
-            suggestion,
-        ]
-        rows.append([*map(visible, cells), percentage(probability)])
-    table = Table(["where", "word", "given", "suggested", "sure"], rows, "tattn")
+    rows = [_row(suspect) for suspect in suspects[:limit]]
     return [
-        table,
-        f"These are {len(shown):,} of the {total:,} tags that a model of the rest of the corpus "
-        "would change.",
+        Table(["where", "word", "given", "suggested", "sure"], rows, kinds="tattn"),
+        f"These are {len(rows):,} of the {len(suspects):,} tags that a model of the rest of the "
+        "corpus would change.",
     ]
+
+
+def _row(suspect: "Suspect") -> list[str]:
+    """Return the cells of a suspect's row in the table."""
+    sentence = suspect.sentence
+    return [
+        visible(f"{sentence.source}:{sentence.lines[suspect.position]}"),
+        visible(_among_neighbours(sentence.words, suspect.position)),
+        visible(suspect.tag or ""),
+        visible(suspect.suggestion),
+        percentage(suspect.probability),
+    ]
+
+
+def _among_neighbours(words: Sequence[str], position: int) -> str:
+    """Show one word of a sentence with the few around it, as in `The old [man] the boats`."""
+    before = words[:position][-NEIGHBOURS:]
+    after = words[position + 1 :][:NEIGHBOURS]
+    return " ".join([*before, f"[{words[position]}]", *after])

@@ -1,16 +1,22 @@
-"""`hmm eval`."""
+"""`hmm eval` scores a model on tagged text, or with --folds scores a way of training."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from hmm_cli.cli import options
+from hmm_cli.cli.option_groups import corpus_options, training_options, with_groups
 from hmm_cli.cli.progress import progress
 from hmm_cli.cli.streams import clean_exit, inputs, print_report, say, write_json
 from hmm_cli.errors import UsageError, listed, visible
 
 if TYPE_CHECKING:
-    from hmm_cli.render.report import Report
+    from hmm_cli.evaluation import Summary
+    from hmm_cli.formats.detect.recognise import CorpusOptions
+    from hmm_cli.render.report import Report, Table
+    from hmm_cli.trainer import TrainOptions
+
+LACKING_TAGS_SHOWN = 12  # the most that a report names. JSON has them all
 
 EXAMPLES = """\b
 Examples:
@@ -20,6 +26,7 @@ Examples:
 
 
 @clean_exit()
+@with_groups(training=training_options, reading=corpus_options)
 def evaluate(
     corpora: options.Corpora = None,
     model: options.Model = None,
@@ -30,26 +37,17 @@ def evaluate(
         ),
     ] = None,
     as_json: options.Json = False,
-    textbook: options.Textbook = False,
-    add_k: options.AddK = 0.0,
-    end: options.End = False,
-    thorough: options.Thorough = False,
-    layout: options.Format = None,
-    word_column: options.WordColumn = None,
-    tag_column: options.TagColumn = None,
-    lemma_column: options.LemmaColumn = None,
-    separator: options.Separator = None,
-    encoding: options.Encoding = "utf-8",
+    *,
+    training: "TrainOptions",
+    reading: "CorpusOptions",
 ) -> None:
     """Score a model on tagged text, or cross-validate a corpus."""
     from hmm_cli import evaluation
     from hmm_cli.formats.corpus import read_corpus
-    from hmm_cli.formats.detect.recognise import CorpusOptions
     from hmm_cli.model.cache import CandidateCache
     from hmm_cli.store import file
     from hmm_cli.trainer import TrainOptions, fit
 
-    training = TrainOptions(textbook, add_k, end, thorough)
     if folds and model:
         raise UsageError("--folds trains its own models, so it takes no --model")
     if not folds and training != TrainOptions():
@@ -57,65 +55,107 @@ def evaluate(
             "--textbook, --add-k, --end and --thorough say how to train, so they need --folds"
         )
     paths = inputs(corpora, "a tagged file")
-    choices = CorpusOptions(layout, word_column, tag_column, lemma_column, separator, encoding)
     with progress() as status:
         if folds:
-            name = f"{folds}-fold cross-validation, {'textbook' if textbook else 'lexicalised'}"
-            corpus = read_corpus(paths, choices, status)
-            scores = evaluation.cross_validate(
+            kind = "textbook" if training.textbook else "lexicalised"
+            name = f"{folds}-fold cross-validation, {kind}"
+            corpus = read_corpus(paths, reading, status)
+            summary = evaluation.cross_validate(
                 corpus, folds, lambda rest: fit(rest, training), status
             )
         else:
-            name, loaded = file.describe(path := file.source(model)), file.load(path)
+            model_path = file.source(model)
+            name = file.describe(model_path)
+            loaded = file.load(model_path)
             # In CoNLL-U, the gold tags are by default in the columns that the model came from.
-            choices = choices._replace(usual_columns=",".join(loaded.states.tagsets))
-            corpus = read_corpus(paths, choices, status)
-            scores = evaluation.evaluate(CandidateCache(loaded), corpus, joined=bool(tag_column))
-    for line in corpus.notes:
-        say(line)
+            reading = reading._replace(usual_columns=",".join(loaded.states.tagsets))
+            corpus = read_corpus(paths, reading, status)
+            joined = bool(reading.tag_column)  # columns that the user names are scored as one tag
+            summary = evaluation.evaluate(CandidateCache(loaded), corpus, joined)
+    for note in corpus.notes:
+        say(note)
     if as_json:
-        write_json({"model": name} | scores)
+        write_json({"model": name, **summary})
     else:
-        print_report([f"Model: {name}", *_report(scores)])
+        print_report([f"Model: {name}", *_report(summary)])
 
 
-def _report(scores: dict[str, Any]) -> "Report":
-    from hmm_cli.render.report import Heading, Table
+def _report(summary: "Summary") -> "Report":
+    """Lay out a summary of scores as headings, tables and notes."""
+    from hmm_cli.render.report import Heading
 
-    def percent(fraction: float | None) -> str:
-        return "-" if fraction is None else f"{fraction:.2%}"
-
-    groups = {
-        "all words": scores,
-        "known words": scores["known"],
-        "unknown words": scores["unknown"],
-        "most frequent tag (baseline)": scores | {"accuracy": scores["baseline"]},
-    }
-    overall = [[name, f"{g['tokens']:,}", percent(g["accuracy"])] for name, g in groups.items()]
-    others = scores["tagsets"] | ({"lemmas": scores["lemmas"]} if scores["lemmas"] else {})
-    overall += [[name, f"{g['tokens']:,}", percent(g["accuracy"])] for name, g in others.items()]
-    measures = ("precision", "recall", "f1")
-    by_tag = [
-        [visible(tag), f"{row['tokens']:,}", *(percent(row[measure]) for measure in measures)]
-        for tag, row in scores["tags"].items()
-    ]
-    confusions = [
-        list(map(visible, [c["gold"], c["predicted"], f"{c['count']:,}", "  ".join(c["examples"])]))
-        for c in scores["confusions"]
-    ]
-    report: Report = [Heading("Accuracy"), Table(["", "tokens", "accuracy"], overall, "tnn")]
-    if folds := scores.get("folds"):
-        report.append(f"The folds range from {percent(min(folds))} to {percent(max(folds))}.")
-    if scores["no_path"]:
-        report.append(f"Sentences with no possible path, all counted wrong: {scores['no_path']:,}.")
-    if lacking := scores["lacking"]:
-        words = f"{sum(lacking.values()):,} of the words"
-        report.append(
-            f"The model lacks the gold tag of {words}, all counted wrong: {listed(lacking, 12)}"
-        )
-    report.append(Heading("By tag"))
-    report.append(Table(["tag", "tokens", "precision", "recall", "F1"], by_tag, "tnnnn"))
-    if confusions:
-        report.append(Heading("Commonest confusions"))
-        report.append(Table(["gold", "predicted", "count", "examples"], confusions, "ttnt"))
+    report: Report = [Heading("Accuracy"), _accuracy_table(summary), *_notes(summary)]
+    report += [Heading("By tag"), _tag_table(summary)]
+    if summary["confusions"]:
+        report += [Heading("Commonest confusions"), _confusion_table(summary)]
     return report
+
+
+def _accuracy_table(summary: "Summary") -> "Table":
+    """Make the table of a summary's accuracy on each group of words, and in each tag set."""
+    from hmm_cli.evaluation import GroupScore
+    from hmm_cli.render.report import Table
+
+    tokens = summary["tokens"]
+    groups = {
+        "all words": GroupScore(tokens=tokens, accuracy=summary["accuracy"]),
+        "known words": summary["known"],
+        "unknown words": summary["unknown"],
+        "most frequent tag (baseline)": GroupScore(tokens=tokens, accuracy=summary["baseline"]),
+        **summary["tagsets"],
+    }
+    if summary["lemmas"]:
+        groups["lemmas"] = summary["lemmas"]
+    rows = [
+        [name, f"{score['tokens']:,}", _percent(score["accuracy"])]
+        for name, score in groups.items()
+    ]
+    return Table(["", "tokens", "accuracy"], rows, kinds="tnn")
+
+
+def _notes(summary: "Summary") -> list[str]:
+    """Return the sentences that qualify a summary's accuracy, if there are any."""
+    notes = []
+    if "folds" in summary:
+        folds = summary["folds"]
+        notes.append(f"The folds range from {_percent(min(folds))} to {_percent(max(folds))}.")
+    if summary["no_path"]:
+        notes.append(f"Sentences with no possible path, all counted wrong: {summary['no_path']:,}.")
+    if lacking := summary["lacking"]:
+        notes.append(
+            f"The model lacks the gold tag of {sum(lacking.values()):,} of the words, "
+            f"all counted wrong: {listed(lacking, LACKING_TAGS_SHOWN)}"
+        )
+    return notes
+
+
+def _tag_table(summary: "Summary") -> "Table":
+    """Make the table of each tag's precision, recall and F1 in a summary."""
+    from hmm_cli.render.report import Table
+
+    rows = []
+    for tag, score in summary["tags"].items():
+        measures = [score["precision"], score["recall"], score["f1"]]
+        rows.append([visible(tag), f"{score['tokens']:,}", *map(_percent, measures)])
+    return Table(["tag", "tokens", "precision", "recall", "F1"], rows, kinds="tnnnn")
+
+
+def _confusion_table(summary: "Summary") -> "Table":
+    """Make the table of a summary's commonest mistakes."""
+    from hmm_cli.render.report import Table
+
+    rows = [
+        [
+            visible(confusion["gold"]),
+            visible(confusion["predicted"]),
+            f"{confusion['count']:,}",
+            visible("  ".join(confusion["examples"])),
+        ]
+        for confusion in summary["confusions"]
+    ]
+    return Table(["gold", "predicted", "count", "examples"], rows, kinds="ttnt")
+
+
+def _percent(fraction: float | None) -> str:
+    """Write a fraction as `96.50%`, or a dash where there was nothing to measure."""
+    return "-" if fraction is None else f"{fraction:.2%}"

@@ -1,13 +1,17 @@
-"""`hmm show`."""
+"""`hmm show` prints a model's tables or its entries for some words. `model_tables.py` has both."""
 
 from collections.abc import Iterable, Sequence
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from hmm_cli.cli import options
 from hmm_cli.cli.streams import clean_exit, print_report, write_json, write_text
 from hmm_cli.cli.wording import worded
+
+if TYPE_CHECKING:
+    from hmm_cli.model.base import Model
+    from hmm_cli.render.report import Report
 
 EXAMPLES = """\b
 Examples:
@@ -29,32 +33,59 @@ def show(
     ] = "table",
 ) -> None:
     """Print a model's tables, or what it knows of some words."""
-    from hmm_cli.cli import model_tables as tables
+    from hmm_cli.store import file
+
+    path = file.source(model)
+    name = file.describe(path)
+    loaded = file.load(path)
+    if words:
+        _show_words(loaded, name, words, output)
+    else:
+        _show_model(loaded, name, output)
+
+
+def _show_words(model: "Model", name: str, words: Sequence[str], output: str) -> None:
+    """Print what the model called `name` knows of some words, in the format `output`."""
+    from hmm_cli.cli import model_tables
+
+    rows = [row for word in words for row in model_tables.word_rows(model, word)]
+    if output == "csv":
+        _write_csv(model_tables.WORD_HEADER, (list(row.values()) for row in rows))
+    elif output == "json":
+        write_json(rows)
+    else:
+        _write_report(name, model_tables.word_report(model, words), output)
+
+
+def _show_model(model: "Model", name: str, output: str) -> None:
+    """Print the tables of the model called `name`, in the format `output`."""
+    from hmm_cli.cli import model_tables
     from hmm_cli.model.classroom import ClassroomModel
-    from hmm_cli.render import document
     from hmm_cli.store import file, schema
 
-    name, loaded = file.describe(path := file.source(model)), file.load(path)
-    rows = [row for word in words or () for row in tables.word_rows(loaded, word)]
-    if output == "csv" and words:
-        _write_csv(tables.WORD_HEADER, (list(row.values()) for row in rows))
-    elif output == "csv":
-        _write_csv(tables.CSV_HEADER, tables.model_rows(loaded))
-    elif output == "json" and words:
-        write_json(rows)
-    elif output == "json" and isinstance(loaded, ClassroomModel):
-        write_text(file.dumps(schema.tables_json(loaded)).decode())
+    if output == "csv":
+        _write_csv(model_tables.CSV_HEADER, model_tables.model_rows(model))
+    elif output == "json" and isinstance(model, ClassroomModel):
+        write_text(file.dumps(schema.tables_json(model)).decode())  # as a hand-written model
     elif output == "json":
-        write_json({"model": name} | tables.summary(loaded))
+        write_json({"model": name, **model_tables.summary(model)})
     else:
-        body = tables.word_report(loaded, words) if words else tables.model_report(loaded)
-        if output == "table":
-            print_report([f"Model: {name}", *body])
-        else:
-            write_text(document(worded([f"Model: {name}", *body]), output))
+        _write_report(name, model_tables.model_report(model), output)
+
+
+def _write_report(model_name: str, body: "Report", output: str) -> None:
+    """Print a report under its model's name: for a terminal, or else as Markdown or LaTeX."""
+    from hmm_cli.render import document
+
+    report: Report = [f"Model: {model_name}", *body]
+    if output == "table":
+        print_report(report)
+    else:
+        write_text(document(worded(report), output))
 
 
 def _write_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Print a header and some rows as CSV."""
     from hmm_cli.formats.spreadsheet import sheet
 
     write_text(sheet(header, rows))

@@ -1,4 +1,8 @@
-"""Standard input, output and error, and how a command ends when something goes wrong."""
+"""Standard input, output and error, and how a command ends when something goes wrong.
+
+Results go to standard output, as UTF-8 whatever the locale. Notes and errors go to standard error,
+so that they never end up in a pipe or a file of results.
+"""
 
 import errno
 import io
@@ -18,55 +22,68 @@ from hmm_cli.errors import HmmError, UsageError, visible
 if TYPE_CHECKING:
     from hmm_cli.render.report import Report
 
+# Exit statuses.
+FAILED = 1  # the data or a file was at fault
+BAD_USAGE = 2  # the options were, as when typer refuses one
+INTERRUPTED = 130  # what a shell reports after Ctrl-C
+
 # ASCII's control codes, other than tabs and line ends, and the UTF-8 of Latin-1's.
 _CONTROL_CODE = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]|\xc2[\x80-\x9f]")
 
 
 @contextmanager
 def clean_exit() -> Iterator[None]:
-    """Turn every expected failure into one line and an exit status."""
+    """Decorate a command, so that each expected failure becomes one line and an exit status."""
     try:
         yield
     except KeyboardInterrupt:
-        raise typer.Exit(130) from None
+        raise typer.Exit(INTERRUPTED) from None
     except HmmError as error:
         say(f"hmm: {error}")
-        raise typer.Exit(2 if isinstance(error, UsageError) else 1) from None
+        raise typer.Exit(BAD_USAGE if isinstance(error, UsageError) else FAILED) from None
     except OSError as error:
-        # The reader of a pipe has all that it wants. Windows calls that an invalid argument.
-        if error.errno in (errno.EPIPE, errno.EINVAL) and not error.filename:
-            return _drop_output()
+        if _is_closed_pipe(error):  # its reader has all that it wants, as `head` does
+            _drop_output()
+            return
         say(f"hmm: {error.filename or 'cannot write the output'}: {error.strerror or error}")
         _drop_output()
-        raise typer.Exit(1) from None
+        raise typer.Exit(FAILED) from None
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Say whether an error means that the reader of standard output has gone."""
+    # Windows calls that an invalid argument.
+    return error.errno in (errno.EPIPE, errno.EINVAL) and not error.filename
 
 
 def say(message: str) -> None:
-    """Tell the user something, on standard error."""
+    """Print a line on standard error, with any argument that it names spelt as an option."""
     print(visible(with_options(message)), file=sys.stderr)
 
 
 def write(data: bytes) -> None:
-    """Send UTF-8 on its way now. On a terminal, codes that would steer it are spelt out."""
+    """Write UTF-8 to standard output now. On a terminal, control codes are spelt out."""
     if sys.stdout.isatty():
         data = _CONTROL_CODE.sub(lambda code: visible(code[0].decode()).encode(), data)
     _send(data)
 
 
 def _send(data: bytes) -> None:
+    """Write bytes to standard output exactly as they are, and flush it."""
     rest = memoryview(data)
     while rest:  # an unbuffered stream may take only some
-        rest = rest[sys.stdout.buffer.write(rest) :]
+        written = sys.stdout.buffer.write(rest)
+        rest = rest[written:]
     sys.stdout.buffer.flush()
 
 
 def write_text(text: str) -> None:
-    """The same for text, which is always written as UTF-8."""
+    """Write text to standard output now, as UTF-8."""
     write(text.encode("utf-8", "backslashreplace"))
 
 
 def write_json(data: object, indent: int | None = 2) -> None:
-    """The same for JSON."""
+    """Write data to standard output as JSON. With no indent, it takes a single line."""
     write_text(json.dumps(data, ensure_ascii=False, indent=indent) + "\n")
 
 
@@ -78,7 +95,8 @@ def print_report(report: "Report") -> None:
 
     report = worded(report)
     if not sys.stdout.isatty():
-        _send(text_of(report, Console(file=io.StringIO())).encode("utf-8", "backslashreplace"))
+        plain_console = Console(file=io.StringIO())
+        _send(text_of(report, plain_console).encode("utf-8", "backslashreplace"))
         return
     console = Console()
     if console.legacy_windows:  # which is coloured by calls to the system, and not by codes
@@ -88,7 +106,11 @@ def print_report(report: "Report") -> None:
 
 
 def stand_in_for_closed_streams() -> None:
-    """Python makes a closed stream None. Put one there that fails as a closed one does."""
+    """Replace each standard stream that the shell has closed, which Python leaves as None.
+
+    Input and output become the null device, opened the wrong way round, so that using them fails
+    with the same error as using a closed stream.
+    """
     if sys.stdin is None:
         sys.stdin = os.fdopen(os.open(os.devnull, os.O_WRONLY))
     if sys.stdout is None:
@@ -98,13 +120,20 @@ def stand_in_for_closed_streams() -> None:
 
 
 def inputs(paths: Sequence[str] | None, what: str) -> Sequence[str]:
-    """The files named, or standard input if something is piped to it."""
-    if not paths and sys.stdin.isatty():
+    """Return the files that were named, or else standard input if something is piped to it.
+
+    With neither, the error asks the user to name `what`, such as "a corpus".
+    """
+    from hmm_cli.formats.blocks import STDIN
+
+    if paths:
+        return paths
+    if sys.stdin.isatty():
         raise UsageError(f"name {what}, or pipe one in")
-    return paths or ["-"]
+    return [STDIN]
 
 
 def _drop_output() -> None:
-    """Python flushes standard output as it exits, and must not meet the same failure again."""
+    """Point standard output at nothing, so that Python's last flush does not fail again."""
     with suppress(OSError):
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,15 +1,21 @@
-"""`hmm tag`."""
+"""`hmm tag` turns its options into a plan of files and a pipeline, which `tagging/` then runs."""
 
 import os
 import sys
-from typing import Annotated, Literal
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from hmm_cli.cli import options
+from hmm_cli.cli.format_options import Formats, format_option
 from hmm_cli.cli.progress import progress
-from hmm_cli.cli.streams import clean_exit, say, write
+from hmm_cli.cli.streams import FAILED, clean_exit, say, write
 from hmm_cli.errors import HmmError, UsageError
+
+if TYPE_CHECKING:
+    from hmm_cli.tagging.pipeline import TagOptions
+    from hmm_cli.tagging.plan import Plan
 
 MAX_JOBS = 61  # the most that Windows allows, and more than one reader can feed
 
@@ -33,10 +39,10 @@ def tag(
     ] = None,
     model: options.Model = None,
     form: Annotated[
-        Literal["text", "paragraphs", "tokens", "vertical", "conllu"] | None,
-        typer.Option(
+        str | None,
+        format_option(
             "--from",
-            case_sensitive=False,
+            Formats.INPUT,
             help="Raw text; hard-wrapped raw text; a sentence of tokens a line; a token a line; "
             "or CoNLL-U. Default: text, unless the input is CoNLL-U or columns.",
         ),
@@ -50,10 +56,10 @@ def tag(
         typer.Option("--output", "-o", metavar="PATH", help="A file, or a folder for a file each."),
     ] = None,
     output: Annotated[
-        Literal["inline", "conll", "conllu", "jsonl", "csv", "counts"] | None,
-        typer.Option(
+        str | None,
+        format_option(
             "--to",
-            case_sensitive=False,
+            Formats.OUTPUT,
             help="The format to write. Default: a table's own columns, else the format that the "
             "extension of -o names, else inline.",
         ),
@@ -85,47 +91,72 @@ def tag(
     encoding: options.Encoding = "utf-8",
 ) -> None:
     """Tag each word with its part of speech."""
+    from hmm_cli.formats.blocks import STDIN
     from hmm_cli.formats.inputs import InputOptions
     from hmm_cli.formats.outputs import named_format
     from hmm_cli.store import file
     from hmm_cli.tagger import Tagger
     from hmm_cli.tagging.destinations import run
     from hmm_cli.tagging.pipeline import Pipeline, TagOptions
-    from hmm_cli.tagging.plan import Plan, has_contents
+    from hmm_cli.tagging.plan import Plan
     from hmm_cli.text.annotations import Wanted
 
-    path = file.source(model)
-    plan = Plan(files or ["-"], destination, [str(each) for each in (path, lexicon) if each])
-    tagger = Tagger.load(path, tagset=tagset, lexicon=lexicon)
-    if not model and path != file.BUNDLED:
-        origin = f"named by ${file.VARIABLE}" if os.environ.get(file.VARIABLE) else "in this folder"
-        say(f"Using the model {path}, {origin}. For the bundled one, use -m english")
+    model_path = file.source(model)
+    also_read = [str(path) for path in (model_path, lexicon) if path]
+    plan = Plan(files or [STDIN], destination, also_read)
+    tagger = Tagger.load(model_path, tagset=tagset, lexicon=lexicon)
+    if not model:
+        _announce_default_model(model_path)
     for note in plan.notes:
         say(note)
     if not files and sys.stdin.isatty():
         say("Type a sentence and press Enter. To finish, press Ctrl-D (on Windows, Ctrl-Z).")
 
-    wanted = Wanted(lemmas=lemmas, confidence=confidence)
-    named_output = None if plan.to_folder else named_format(plan.output)
-    reading = InputOptions(form, text_column, encoding)
-    choices = TagOptions(reading, output, wanted, keep_tags, plan.merged, named_output)
+    tagging = TagOptions(
+        input=InputOptions(form=form, text_column=text_column, encoding=encoding),
+        output=output,
+        wanted=Wanted(lemmas=lemmas, confidence=confidence),
+        keep_tags=keep_tags,
+        merged=plan.merged,
+        named_output=None if plan.to_folder else named_format(plan.output),
+    )
+    pipeline: Pipeline
     if least_sure:
         from hmm_cli.tagging.least_sure import LeastSure
 
-        if keep_tags or output == "counts" or plan.to_folder or plan.in_place:
-            raise UsageError(
-                "--least-sure writes a few sentences to one new file, without --keep-tags or "
-                "--to counts"
-            )
-        if plan.output and has_contents(plan.output):
-            raise HmmError(
-                f"{plan.output} exists, and may hold your corrections, so --least-sure does not "
-                "replace it. Give -o a new name for each round"
-            )
-        pipeline: Pipeline = LeastSure(tagger, choices, least_sure)
+        _check_least_sure(tagging, plan)
+        pipeline = LeastSure(tagger, tagging, least_sure)
     else:
-        pipeline = Pipeline(tagger, choices)
-    is_hidden = bool(destination) or not sys.stdout.isatty()  # or a bar would get in the text's way
-    with progress(len(plan.files), shown=len(plan.files) > 1 and is_hidden) as status:
-        if not run(pipeline, plan, jobs, write, say, status):
-            raise typer.Exit(1)
+        pipeline = Pipeline(tagger, tagging)
+
+    writes_to_terminal = not destination and sys.stdout.isatty()  # where a bar would be in the way
+    shows_bar = len(plan.files) > 1 and not writes_to_terminal
+    with progress(total=len(plan.files), shown=shows_bar) as status:
+        every_file_was_good = run(pipeline, plan, jobs, write, say, status)
+    if not every_file_was_good:
+        raise typer.Exit(FAILED)
+
+
+def _announce_default_model(path: Path) -> None:
+    """Say which model is in use when the user named none, unless it is the bundled one."""
+    from hmm_cli.store import file
+
+    if path != file.BUNDLED:
+        origin = f"named by ${file.VARIABLE}" if os.environ.get(file.VARIABLE) else "in this folder"
+        say(f"Using the model {path}, {origin}. For the bundled one, use -m english")
+
+
+def _check_least_sure(tagging: "TagOptions", plan: "Plan") -> None:
+    """Refuse the options and the destinations that do not go with --least-sure."""
+    from hmm_cli.tagging.plan import has_contents
+
+    if tagging.keep_tags or tagging.output == "counts" or plan.to_folder or plan.in_place:
+        raise UsageError(
+            "--least-sure writes a few sentences to one new file, without --keep-tags or "
+            "--to counts"
+        )
+    if plan.output and has_contents(plan.output):
+        raise HmmError(
+            f"{plan.output} exists, and may hold your corrections, so --least-sure does not "
+            "replace it. Give -o a new name for each round"
+        )

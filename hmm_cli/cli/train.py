@@ -1,15 +1,22 @@
-"""`hmm train`."""
+"""`hmm train` learns a model and saves it. Whatever can be refused is refused before training."""
 
 import os
 import sys
-from typing import Annotated
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from hmm_cli.cli import options
+from hmm_cli.cli.option_groups import corpus_options, training_options, with_groups
 from hmm_cli.cli.progress import progress
 from hmm_cli.cli.streams import clean_exit, inputs, say
 from hmm_cli.errors import HmmError
+
+if TYPE_CHECKING:
+    from hmm_cli.formats.detect.recognise import CorpusOptions
+    from hmm_cli.trainer import TrainOptions
 
 EXAMPLES = """\b
 Examples:
@@ -21,6 +28,7 @@ Examples:
 
 
 @clean_exit()
+@with_groups(training=training_options, reading=corpus_options)
 def train(
     corpora: options.Corpora = None,
     model: Annotated[
@@ -33,10 +41,8 @@ def train(
             help="Where to save the model. Default: $HMM_MODEL, else ./hmm-model.json.",
         ),
     ] = None,
-    textbook: options.Textbook = False,
-    add_k: options.AddK = 0.0,
-    end: options.End = False,
-    thorough: options.Thorough = False,
+    *,
+    training: "TrainOptions",
     base: Annotated[
         str | None,
         typer.Option(metavar="MODEL", help="Add to this model, and leave its file alone."),
@@ -52,46 +58,68 @@ def train(
     force: Annotated[
         bool, typer.Option("--force", help="Replace the file even if it is not a trained model.")
     ] = False,
-    layout: options.Format = None,
-    word_column: options.WordColumn = None,
-    tag_column: options.TagColumn = None,
-    lemma_column: options.LemmaColumn = None,
-    separator: options.Separator = None,
-    encoding: options.Encoding = "utf-8",
+    reading: "CorpusOptions",
 ) -> None:
     """Learn a model from tagged text, or add to one."""
     from hmm_cli.formats.corpus import read_corpus
-    from hmm_cli.formats.detect.recognise import CorpusOptions
     from hmm_cli.store import file
-    from hmm_cli.trainer import TrainOptions, fit
+    from hmm_cli.trainer import fit
 
-    paths = (
-        []
-        if untagged and not corpora and (base or sys.stdin.isatty())
-        else inputs(corpora, "a corpus")
+    untagged = untagged or []
+    corpus_paths = _corpus_paths(corpora, has_untagged=bool(untagged), has_base=bool(base))
+    training = training._replace(
+        untagged=untagged, iterations=iterations, encoding=reading.encoding
     )
-    training = TrainOptions(textbook, add_k, end, thorough, untagged or (), iterations, encoding)
-    start = file.load(file.target(base)) if base else None
-    training.check(bool(paths), start)
+    source_paths = [*corpus_paths, *untagged]
+    base_model = None
+    if base:
+        base_path = file.target(base)
+        source_paths.append(str(base_path))
+        base_model = file.load(base_path)
+        # In CoNLL-U, the new tags are by default in the columns that the base came from.
+        reading = reading._replace(usual_columns=",".join(base_model.states.tagsets), gaps=True)
+    training.check(bool(corpus_paths), base_model)
+
     target = file.target(model)
     file.check_target(target, force)
-    if replaces := target.exists() and target.stat().st_size:
-        if not model and os.environ.get(file.VARIABLE):
-            raise HmmError(
-                f"${file.VARIABLE} names {target}, which exists: to replace it, name it with -m"
-            )
-        read = [*paths, *(untagged or ()), *([str(file.target(base))] if base else [])]
-        if any(os.path.exists(path) and target.samefile(path) for path in read):
-            raise HmmError(
-                f"{target} is being learnt from, and is left alone: save to another file with -m"
-            )
+    is_replacing = target.exists() and target.stat().st_size > 0
+    if is_replacing:
+        _check_replaceable(target, source_paths, is_named=bool(model))
 
-    choices = CorpusOptions(layout, word_column, tag_column, lemma_column, separator, encoding)
-    if start:
-        choices = choices._replace(usual_columns=",".join(start.states.tagsets), gaps=True)
     with progress() as status:
-        corpus = read_corpus(paths, choices, status) if paths else None
-        trained = fit(corpus, training, start, status, say)
+        corpus = read_corpus(corpus_paths, reading, status) if corpus_paths else None
+        trained = fit(corpus, training, base_model, progress=status, say=say)
         file.save(trained, target)
-    kind = "the re-estimated tables" if not trained.counts else f"a {trained.kind} model"
-    say(f"Saved {kind} to {target}" + ", replacing the one there" * bool(replaces))
+    saved = f"a {trained.kind} model" if trained.counts else "the re-estimated tables"
+    if is_replacing:
+        say(f"Saved {saved} to {target}, replacing the one there")
+    else:
+        say(f"Saved {saved} to {target}")
+
+
+def _corpus_paths(corpora: list[str] | None, has_untagged: bool, has_base: bool) -> Sequence[str]:
+    """Return the corpus files that were named, or else standard input, or else none at all.
+
+    Untagged text needs no corpus if there is a base. With neither a base nor a pipe, there is no
+    corpus either, which leaves it to `TrainOptions.check` to say what is missing.
+    """
+    if has_untagged and not corpora and (has_base or sys.stdin.isatty()):
+        return []
+    return inputs(corpora, "a corpus")
+
+
+def _check_replaceable(target: Path, source_paths: Sequence[str], is_named: bool) -> None:
+    """Refuse to replace a file that only $HMM_MODEL names, or that training is about to read.
+
+    `is_named` says whether the user gave the target with -m.
+    """
+    from hmm_cli.store import file
+
+    if not is_named and os.environ.get(file.VARIABLE):
+        raise HmmError(
+            f"${file.VARIABLE} names {target}, which exists: to replace it, name it with -m"
+        )
+    if any(os.path.exists(path) and target.samefile(path) for path in source_paths):
+        raise HmmError(
+            f"{target} is being learnt from, and is left alone: save to another file with -m"
+        )

@@ -1,0 +1,144 @@
+"""Groups of options that several commands share, each declared once.
+
+Typer reads a command's options from the parameters of its function. A *group* is a function whose
+parameters are options too, and which gathers their values into one record. A command names a
+group, and receives only the record:
+
+    @with_groups(reading=corpus_options)
+    def check(corpora: options.Corpora = None, *, reading: CorpusOptions) -> None: ...
+"""
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, TypeAlias
+
+import typer
+
+from hmm_cli.cli import options
+from hmm_cli.cli.format_options import Formats, format_option
+from hmm_cli.cli.wording import with_options
+from hmm_cli.errors import UsageError
+
+if TYPE_CHECKING:
+    from hmm_cli.formats.detect.recognise import CorpusOptions
+    from hmm_cli.trainer import TrainOptions
+
+Command: TypeAlias = Callable[..., None]
+
+_SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
+
+
+def with_groups(**groups: Callable[..., object]) -> Callable[[Command], Command]:
+    """Make a decorator that shows typer each group's options in place of the parameter named."""
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def run(**values: object) -> None:
+            """Replace the values of each group's options with its record, and run the command."""
+            for name, group in groups.items():
+                option_names = inspect.signature(group).parameters
+                values[name] = group(**{option: values.pop(option) for option in option_names})
+            command(**values)
+
+        parameters: list[inspect.Parameter] = []
+        for name, parameter in inspect.signature(command).parameters.items():
+            if name in groups:
+                parameters += inspect.signature(groups[name]).parameters.values()
+            else:
+                parameters.append(parameter)
+        _declare_parameters(run, parameters)
+        return run
+
+    return decorate
+
+
+def _declare_parameters(function: Command, parameters: list[inspect.Parameter]) -> None:
+    """Make a function that takes any keywords appear, to typer, to have these parameters."""
+    keywords = [parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY) for parameter in parameters]
+    vars(function)["__signature__"] = inspect.Signature(keywords)
+    function.__annotations__ = {parameter.name: parameter.annotation for parameter in keywords}
+
+
+def _check_tag_column(typed: str | None) -> str | None:
+    """Return the value of --tag-column as the library spells it, or refuse it."""
+    if typed is None:
+        return None
+    from hmm_cli.text.tags import tag_columns
+
+    try:
+        return tag_columns(typed)
+    except UsageError as error:
+        raise typer.BadParameter(with_options(str(error))) from None
+
+
+def _check_separator(typed: str | None) -> str | None:
+    """Return the character that the value of --separator is or names, or refuse it."""
+    if typed is None:
+        return None
+    separator = _SEPARATOR_NAMES.get(typed.lower(), typed)
+    if len(separator) != 1:
+        raise typer.BadParameter("give one character, or tab or space")
+    return separator
+
+
+def corpus_options(
+    format: Annotated[
+        str | None, format_option("--format", Formats.CORPUS, help="The layout. Default: detected.")
+    ] = None,
+    word_column: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="The column of words, counting from 1.")
+    ] = None,
+    tag_column: Annotated[
+        str | None,
+        typer.Option(
+            metavar="COLUMN",
+            callback=_check_tag_column,
+            help="The column of tags: a number, upos, xpos, or several, as in upos,xpos,feats.",
+        ),
+    ] = None,
+    lemma_column: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="The column of lemmas.")
+    ] = None,
+    separator: Annotated[
+        str | None,
+        typer.Option(
+            metavar="C",
+            callback=_check_separator,
+            help="What separates columns, or a word from its tag: a character, tab or space.",
+        ),
+    ] = None,
+    encoding: options.Encoding = "utf-8",
+) -> "CorpusOptions":
+    """Gather the options that say how to read a corpus."""
+    from hmm_cli.formats.detect.recognise import CorpusOptions
+
+    return CorpusOptions(
+        format=format,
+        word_column=word_column,
+        tag_column=tag_column,
+        lemma_column=lemma_column,
+        separator=separator,
+        encoding=encoding,
+    )
+
+
+def training_options(
+    textbook: Annotated[
+        bool,
+        typer.Option("--textbook", help="Plain count-and-divide estimates, as in the classroom."),
+    ] = False,
+    add_k: Annotated[
+        float, typer.Option(metavar="K", help="With --textbook, add this to every count.")
+    ] = 0.0,
+    end: Annotated[
+        bool, typer.Option("--end", help="With --textbook, count an end state.")
+    ] = False,
+    thorough: Annotated[
+        bool, typer.Option("--thorough", help="Also fit clues from the whole sentence. Slower.")
+    ] = False,
+) -> "TrainOptions":
+    """Gather the options that say what kind of model to train."""
+    from hmm_cli.trainer import TrainOptions
+
+    return TrainOptions(textbook=textbook, add_k=add_k, end=end, thorough=thorough)
