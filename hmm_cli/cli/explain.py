@@ -1,6 +1,7 @@
-"""`hmm explain`."""
+"""`hmm explain`: reads a sentence or a few, and prints the working behind their tags."""
 
 import sys
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -10,6 +11,7 @@ from hmm_cli.cli.streams import clean_exit, print_report, write_json, write_text
 from hmm_cli.cli.wording import with_options, worded_json
 
 if TYPE_CHECKING:
+    from hmm_cli.formats.blocks import Block
     from hmm_cli.tagger import Tagger
 
 EXAMPLES = """\b
@@ -62,35 +64,50 @@ def explain(
     from hmm_cli.store import file
     from hmm_cli.tagger import Tagger
 
-    view = View(algorithm, steps, log, paths or 0, states)
+    view = View(algorithm=algorithm, steps=steps, log=log, paths=paths or 0, states=states)
     view.check(output)
-    name = file.describe(path := file.source(model))
-    tagger = Tagger.load(path, tagset=tagset, lexicon=lexicon)
-    sentences = _sentences(tagger, text, form)
+    model_path = file.source(model)
+    model_name = file.describe(model_path)
+    tagger = Tagger.load(model_path, tagset=tagset, lexicon=lexicon)
+    sentences = _read_sentences(tagger, text, form)
     explanation = Explanation(tagger.annotator, sentences, view, why_not or ())
+
+    caption = f"Model: {model_name}"
     if output == "table":
-        print_report([f"Model: {name}", *explanation.report()])
+        print_report([caption, *explanation.report()])
     elif output == "json":
-        for each in explanation.to_dicts():
-            write_json(worded_json(each) | {"model": name}, indent=None)
+        for sentence in explanation.to_dicts():
+            write_json(worded_json(dict(sentence)) | {"model": model_name}, indent=None)
     else:
-        write_text(explanation.render(output, f"Model: {name}", with_options))
+        write_text(explanation.render(output, caption, with_options))
+    # This comes last, because the trellis of a sentence with no path shows where it went wrong.
     explanation.require_paths()
 
 
-def _sentences(tagger: "Tagger", text: list[str] | None, form: str) -> list[list[str]]:
+def _read_sentences(tagger: "Tagger", arguments: list[str] | None, form: str) -> list[list[str]]:
+    """The words of each sentence to explain, from the TEXT arguments or from standard input.
+
+    If `form` is "tokens", the words are already between spaces. Otherwise the tagger cuts them.
+    """
     from hmm_cli.explain.trace import check_length
-    from hmm_cli.formats.blocks import STDIN, Block, read_blocks
     from hmm_cli.formats.text import from_text, from_tokens
 
-    if not text and sys.stdin.isatty():
-        print("Sentence: ", end="", file=sys.stderr, flush=True)
-        text = [sys.stdin.readline()]
-    typed = text and text != [STDIN]
     sentences: list[list[str]] = []
-    for block in [Block(" ".join(text or ()), "the text")] if typed else read_blocks(STDIN):
+    for block in _input_blocks(arguments):
         passage = from_tokens([block]) if form == "tokens" else from_text([block], tagger.tokeniser)
         sentences += passage.word_lists()
         if sentences:  # stop an endless pipe early
             check_length(sum(map(len, sentences)))
     return sentences
+
+
+def _input_blocks(arguments: list[str] | None) -> "Iterable[Block]":
+    """The text to explain: the TEXT arguments, a line that a terminal is asked for, or a pipe."""
+    from hmm_cli.formats.blocks import STDIN, Block, read_blocks
+
+    if not arguments and sys.stdin.isatty():
+        print("Sentence: ", end="", file=sys.stderr, flush=True)
+        arguments = [sys.stdin.readline()]
+    if not arguments or arguments == [STDIN]:
+        return read_blocks(STDIN)
+    return [Block(" ".join(arguments), "the text")]

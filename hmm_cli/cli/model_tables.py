@@ -1,28 +1,67 @@
-"""What `show` prints: a model's summary and tables, or what it knows of some words."""
+"""What `show` prints of a whole model: a summary, and its start, transition and emission tables.
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+A classroom model's tables fit on a page, and are shown in full. A large model's are cut down to
+the heaviest entries of its commonest states, except in CSV, which has every entry.
+"""
 
-import numpy as np
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple, TypedDict
 
+from hmm_cli.cli.probability_tables import full_grid, heaviest_entries
+from hmm_cli.cli.word_tables import WORD_HEADER, word_report, word_rows
 from hmm_cli.errors import listed, visible
-from hmm_cli.figures import number, plural
+from hmm_cli.figures import plural
 from hmm_cli.model.base import Model, Probabilities
-from hmm_cli.render.report import Grid, Heading, Report, Table, shaded
+from hmm_cli.render.report import Grid, Heading, Report, Table
 
-FULL_STATES, FULL_WORDS = 20, 60  # a larger table shows only its heaviest entries
-HEAVIEST = 6  # of each row
+__all__ = [
+    "CSV_HEADER",
+    "WORD_HEADER",
+    "model_report",
+    "model_rows",
+    "summary",
+    "word_report",
+    "word_rows",
+]
+
+MAX_FULL_STATES = 20  # with more states, every table shows only its heaviest entries
+MAX_FULL_WORDS = 60  # with more words, the emission table does
+MAX_LISTED_TAGS = 60  # of each tag set, so that a rich one does not swamp the summary
 WORDS_SEARCHED = 3000  # the commonest, among which a large model's heaviest emissions lie
-CSV_HEADER = ("table", "state", "outcome", "probability")
-WORD_HEADER = ("word", "state", "count", "emission", "lemma")
+BATCH_WORDS = 3000  # whose emissions are worked out at once for CSV, to bound memory
 
 
-def summary(model: Model) -> dict[str, Any]:
-    """What a model is."""
+class Summary(TypedDict):
+    """What a model is, as `show` writes it in JSON."""
+
+    kind: str
+    tagsets: dict[str, list[str]]  # the tags of each tag set
+    states: int
+    words: int
+    tokens: int | None  # that it was counted from, if it was trained
+    end: bool  # whether it has an end state
+    lemmas: bool
+    sentence_clues: bool
+
+
+class CsvRow(NamedTuple):
+    """One entry of one of a model's tables."""
+
+    table: str  # "start", "transition", "end" or "emission"
+    state: str  # empty in the start table
+    outcome: str  # the next state, or the word emitted; empty in the end table
+    probability: float
+
+
+CSV_HEADER = CsvRow._fields
+
+
+def summary(model: Model) -> Summary:
+    """A model's kind, its tags, its size, and which optional parts it has."""
     return {
         "kind": model.kind,
         "tagsets": {name: list(tags.names) for name, tags in model.states.tagsets.items()},
-        "states": model.states.boundary,
+        "states": model.states.count,
         "words": len(model.vocabulary()),
         "tokens": int(model.counts.states.counts.sum()) if model.counts else None,
         "end": model.has_end,
@@ -32,146 +71,105 @@ def summary(model: Model) -> dict[str, Any]:
 
 
 def model_report(model: Model) -> Report:
-    """The summary, and the start, transition and emission tables."""
-    facts, names = summary(model), list(map(visible, model.states.names))
-    size = f"{plural(facts['states'], 'state')} and {plural(facts['words'], 'word')}"
-    counted = f", counted from {plural(facts['tokens'], 'token')}" if facts["tokens"] else ""
-    extras = {
-        "an end state": facts["end"],
-        "lemmas": facts["lemmas"],
-        "sentence clues": facts["sentence_clues"],
-    }
-    has = ", ".join(name for name, present in extras.items() if present)
-    parts: Report = [f"A {model.kind} model of {size}{counted}." + f" It has {has}." * bool(has)]
-    parts += [f"Tags ({name}): {listed(tags, 60)}" for name, tags in facts["tagsets"].items()]
+    """The report on a whole model: its summary, and its start, transition and emission tables."""
+    facts = summary(model)
+    parts: Report = [_description(facts)]
+    for tagset, tags in facts["tagsets"].items():
+        parts.append(f"Tags ({tagset}): {listed(tags, MAX_LISTED_TAGS)}")
     if model.emission_looks_back:
         parts.append(
             "These are its tables for states alone. Tagging also looks at the words on each step."
         )
-
-    states = _states_shown(model)
-    if len(states) < len(names):
+    labels = {state: visible(model.states.names[state]) for state in _states_shown(model)}
+    if len(labels) < model.states.count:
         parts.append(
-            f"Only the {len(states)} commonest states have rows here. `output='csv'` has them all."
+            f"Only the {len(labels)} commonest states have rows here. `output='csv'` has them all."
         )
-    steps, outcomes = model.transition_table(), [*names, *["end"] * model.has_end]
-    in_full = len(names) <= FULL_STATES
-    parts += [Heading("Start"), *_table(steps, {len(names): "start"}, names, in_full)]
-    parts += [
-        Heading("Transitions"),
-        *_table(steps, {s: names[s] for s in states}, outcomes, in_full),
-    ]
-
-    in_full &= facts["words"] <= FULL_WORDS
-    words = model.vocabulary(None if in_full or not model.counts else WORDS_SEARCHED)
-    by_word = model.emission_table(words)
-    by_state = Probabilities(by_word.values.T, lambda state, word: by_word.working(word, state))
-    is_whole = len(words) == facts["words"]
-    rows = {state: names[state] for state in states}
-    return [
-        *parts,
-        Heading("Emissions"),
-        *_table(by_state, rows, list(map(visible, words)), in_full, is_whole),
-    ]
-
-
-def model_rows(model: Model) -> Iterator[tuple[str, str, str, float]]:
-    """Every entry of the tables that is not 0, under `CSV_HEADER`."""
-    names, steps = model.states.names, model.transition_table().values
-    for state, name in [(len(names), ""), *enumerate(names)]:
-        for outcome, value in zip(names, steps[state].tolist(), strict=False):
-            yield from [("transition" if name else "start", name, outcome, value)] * bool(value)
-    for name, value in zip(names, steps[:, -1].tolist(), strict=False):
-        yield from [("end", name, "", value)] * bool(value and model.has_end)
-    words = model.vocabulary()
-    for start in range(0, len(words), WORDS_SEARCHED):
-        values = model.emission_table(words[start : start + WORDS_SEARCHED]).values
-        for word, state in zip(*values.nonzero(), strict=True):
-            yield "emission", names[state], words[start + word], float(values[word, state])
-
-
-def word_rows(model: Model, word: str) -> list[dict[str, Any]]:
-    """A word's states, commonest first, under `WORD_HEADER`."""
-    rows = []
-    for name, value in sorted(model.entry(word).items(), key=lambda item: -item[1]):
-        state = model.states.index[name]
-        count, emission = (
-            value if model.counts else None,
-            float(model.emission_table([word]).values[0, state]),
-        )
-        lemma = model.lemmatiser.lemma(word, state) if model.lemmatiser else None
-        rows.append(dict(zip(WORD_HEADER, (word, name, count, emission, lemma), strict=True)))
-    return rows
-
-
-def word_report(model: Model, words: Sequence[str]) -> Report:
-    """The same for several words, with a note on any that the model lacks."""
-    kept = [
-        key
-        for key, has in zip(WORD_HEADER, (1, 1, model.counts, 1, model.lemmatiser), strict=True)
-        if has
-    ]
-    rows = [
-        [visible(row[key]) if isinstance(row[key], str) else number(row[key]) for key in kept]
-        for word in words
-        for row in word_rows(model, word)
-    ]
-    kinds = "".join("n" if key in ("count", "emission") else "t" for key in kept)
-    parts: Report = [Table(kept, rows, kinds)] if rows else []
-    for word in words:
-        if not model.knows(word):
-            others = [
-                other
-                for other in dict.fromkeys((word.lower(), word.capitalize()))
-                if model.knows(other)
-            ]
-            parts.append(
-                f"The model does not know {word}"
-                + "".join(f", but it knows {other}" for other in others[:1])
-                + "."
-            )
+    parts += _transition_sections(model, labels)
+    parts += [Heading("Emissions"), _emissions(model, labels, facts["words"])]
     return parts
 
 
+def model_rows(model: Model) -> Iterator[CsvRow]:
+    """Every entry of a model's tables that is not 0, as rows to write under `CSV_HEADER`."""
+    for row in _transition_rows(model):
+        if row.probability:
+            yield row
+    vocabulary = model.vocabulary()
+    for start in range(0, len(vocabulary), BATCH_WORDS):
+        words = vocabulary[start : start + BATCH_WORDS]
+        emissions = model.emission_table(words).values  # (words, states)
+        for word, state in zip(*emissions.nonzero(), strict=True):
+            probability = float(emissions[word, state])
+            yield CsvRow("emission", model.states.names[state], words[word], probability)
+
+
+def _transition_rows(model: Model) -> Iterator[CsvRow]:
+    """Every entry of a model's start, transition and end tables, including those that are 0."""
+    states = model.states
+    transitions = model.transition_table().values  # (states + 1, states + 1), boundary last
+    from_start = transitions[states.boundary, : states.count].tolist()
+    for next_name, probability in zip(states.names, from_start, strict=True):
+        yield CsvRow("start", "", next_name, probability)
+    for state, name in enumerate(states.names):
+        from_state = transitions[state, : states.count].tolist()
+        for next_name, probability in zip(states.names, from_state, strict=True):
+            yield CsvRow("transition", name, next_name, probability)
+    if model.has_end:
+        to_end = transitions[: states.count, states.boundary].tolist()
+        for name, probability in zip(states.names, to_end, strict=True):
+            yield CsvRow("end", name, "", probability)
+
+
+def _description(facts: Summary) -> str:
+    """The paragraph that puts a model's summary into words."""
+    size = f"{plural(facts['states'], 'state')} and {plural(facts['words'], 'word')}"
+    if facts["tokens"]:
+        size += f", counted from {plural(facts['tokens'], 'token')}"
+    description = f"A {facts['kind']} model of {size}."
+    is_present = {
+        "an end state": facts["end"],
+        "lemmas": facts["lemmas"],
+        "sentence clues": facts["sentence_clues"],
+    }
+    extras = [extra for extra, present in is_present.items() if present]
+    if extras:
+        description += f" It has {', '.join(extras)}."
+    return description
+
+
 def _states_shown(model: Model) -> list[int]:
-    if not model.counts or model.states.boundary <= FULL_STATES:
-        return list(range(model.states.boundary))
+    """The states that get a row: all of them, or only the commonest of a large trained model."""
+    if not model.counts or model.states.count <= MAX_FULL_STATES:
+        return list(range(model.states.count))
     commonest = (-model.counts.occurrences(model.states)).argsort(kind="stable")
-    return sorted(commonest[:FULL_STATES].tolist())
+    return sorted(commonest[:MAX_FULL_STATES].tolist())
 
 
-def _table(
-    table: Probabilities,
-    rows: dict[int, str],
-    outcomes: Sequence[str],
-    in_full: bool,
-    is_whole: bool = True,
-) -> Report:
-    values = table.values[:, : len(outcomes)]
+def _transition_sections(model: Model, labels: Mapping[int, str]) -> Report:
+    """The start and transition tables, with headings. `labels` names the states that get a row."""
+    transitions = model.transition_table()
+    names = [visible(name) for name in model.states.names]
+    outcomes = [*names, "end"] if model.has_end else names
+    lay_out = full_grid if model.states.count <= MAX_FULL_STATES else heaviest_entries
+    return [
+        Heading("Start"),
+        lay_out(transitions, {model.states.boundary: "start"}, names),
+        Heading("Transitions"),
+        lay_out(transitions, labels, outcomes),
+    ]
 
-    def cell(row: int, column: int) -> str:
-        value, working = float(values[row, column]), table.working(row, column).replace(" ", "")
-        return shaded(f"{value:.4g}" + f" ({working})" * bool(working and value), value)
 
-    totals = [f"{values[row].sum():.4g}" for row in rows]
+def _emissions(model: Model, labels: Mapping[int, str], word_count: int) -> Grid | Table:
+    """The emission table of a model with `word_count` words, for the states in `labels`."""
+    in_full = model.states.count <= MAX_FULL_STATES and word_count <= MAX_FULL_WORDS
+    # Only a trained model can say which of its words are the commonest.
+    limit = WORDS_SEARCHED if model.counts and not in_full else None
+    words = model.vocabulary(limit)
+    by_word = model.emission_table(words)
+    by_state = Probabilities(by_word.values.T, lambda state, word: by_word.working(word, state))
+    outcomes = [visible(word) for word in words]
     if in_full:
-        columns = [
-            {i: cell(row, column) for i, row in enumerate(rows)} for column in range(len(outcomes))
-        ]
-        return [
-            Grid("", list(rows.values()), [*outcomes, "sum"], [*columns, dict(enumerate(totals))])
-        ]
-    lines = []
-    for (row, name), total in zip(rows.items(), totals, strict=True):
-        heaviest = (-values[row]).argsort(kind="stable")[
-            : min(HEAVIEST, np.count_nonzero(values[row]))
-        ]
-        lines.append(
-            [
-                name,
-                *[total] * is_whole,
-                ", ".join(f"{outcomes[c]} {cell(row, c)}" for c in heaviest),
-            ]
-        )
-    headers = ["", *["sum"] * is_whole, f"the heaviest entries, up to {HEAVIEST}"]
-    return [Table(headers, lines, "t" + "n" * is_whole + "a")]
+        return full_grid(by_state, labels, outcomes)
+    # A sum over only some of the words would mislead.
+    return heaviest_entries(by_state, labels, outcomes, with_sums=len(words) == word_count)

@@ -1,88 +1,87 @@
-"""Answers "why not this tag?" with the best path through it, or the reason there is none."""
+"""Answers "why not this tag?" with the best path through it, or the reason there is none.
+
+The sentence is decoded again with the word pinned to the tag. The best path that way is the
+*rival*, and the path that it lost to is the *winner*.
+"""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from hmm_cli.errors import HmmError, UsageError, quote
-from hmm_cli.explain.trace import Trace
-
-
-class Question(NamedTuple):
-    """A word and a tag."""
-
-    position: int
-    tag: str
-    note: str = ""  # if the question could have meant another word
+from hmm_cli.explain.question import Question, read_question
+from hmm_cli.explain.trace import Pin, Trace
 
 
 class Rival(NamedTuple):
     """The best that a word could have done with another tag."""
 
     question: Question
-    trace: Trace | None  # its best path, if it has one other than the winner
-    reason: str = ""  # otherwise, why not
+    trace: Trace | None  # the decoding with that tag, if it has a path other than the winner
+    reason: str = ""  # otherwise, why it has none
 
 
 class Factor(NamedTuple):
-    """A factor in which two paths differ."""
+    """One factor of the step into a position, as the winner has it and as a rival has it."""
 
     position: int
-    kind: str  # "transition" or "emission"
+    kind: Literal["transition", "emission"]
     log_winner: float
     log_rival: float
 
-
-def read_question(words: Sequence[str], question: str) -> Question | None:
-    """What `bark=NOUN` or `2=NOUN` asks about, if this sentence has it."""
-    cuts = [i for i in range(1, len(question) - 1) if question[i] == "="]  # words may hold one too
-    if not cuts:
-        raise UsageError(f"`why_not` takes WORD=TAG or POSITION=TAG, not {quote(question)}")
-    for cut in cuts:
-        name, tag = question[:cut].strip(), question[cut + 1 :].strip()
-        found = [i for i, word in enumerate(words) if word == name]
-        found = found or [i for i, word in enumerate(words) if word.lower() == name.lower()]
-        choices = " or ".join(f"{i + 1}={tag}" for i in found)
-        if name.isdecimal() and len(name) < 9 and 1 <= int(name) <= len(words):
-            note = (
-                f"{name} could be a word or a position, and is read as position {name}. "
-                f"For the word {quote(name)}, use `why_not` {choices}."
-            )
-            return Question(int(name) - 1, tag, note * (found not in ([], [int(name) - 1])))
-        if len(found) > 1:
-            raise UsageError(f"{quote(name)} occurs more than once: use `why_not` {choices}")
-        if found:
-            return Question(found[0], tag)
-    return None
+    @property
+    def log_ratio(self) -> float:
+        """The winner's factor divided by the rival's."""
+        return self.log_winner - self.log_rival
 
 
-def why_not(trace: Trace, text: str) -> Rival:
-    """Decode again with the word held to those of its candidates that have the tag."""
-    if not (question := read_question(trace.words, text)):
+def why_not(winner: Trace, text: str) -> Rival:
+    """Answer a question such as `bark=NOUN` about a sentence that has a best path."""
+    question = read_question(winner.words, text)
+    if question is None:
         raise UsageError(f"`why_not` {quote(text)} names no word or position in the text")
-    position, tag, _ = question
-    model, word = trace.model, trace.word(position)
-    try:
-        states = model.states.whole().states_of(tag) or trace.annotator.tagset.require(tag)
-    except HmmError as error:
-        raise UsageError(f"`why_not`: {error}") from None
-    if model.states.index[trace.path[position]] in states:
-        return Rival(question, None, "That is the tag it has on the best path.")
-    if word.allowed and not any(set(states) & set(allowed) for allowed in word.allowed):
-        return Rival(question, None, "It was not a candidate: the lexicon does not allow it.")
-    if not any(model.states.index[cell.state] in states for cell in trace.candidates(position)):
-        return Rival(question, None, f"It was not a candidate: {model.why_excluded(word, states)}.")
-    rival = Trace(trace.annotator, trace.words, held=(position, states))
-    if rival.error:
-        return Rival(question, None, f"It was a candidate, but that way {rival.error}.")
-    return Rival(question, rival)
+    states = _states_named(winner, question.tag)
+    reason = _reason_for_no_rival(winner, question.position, states)
+    if reason:
+        return Rival(question, trace=None, reason=reason)
+    trace = Trace(winner.annotator, winner.words, Pin(question.position, states))
+    if trace.error:
+        reason = f"It was a candidate, but that way {trace.error}."
+        return Rival(question, trace=None, reason=reason)
+    return Rival(question, trace)
+
+
+def rival_paths(rivals: Sequence[Rival]) -> list[list[str]]:
+    """The states along each rival's path, leaving out the rivals that have no path."""
+    return [rival.trace.path for rival in rivals if rival.trace is not None]
 
 
 def differing_factors(winner: Trace, rival: Trace) -> list[Factor]:
-    """The factors that the two paths do not share. Their ratios multiply to the whole gap."""
+    """The factors in which two traces' best paths differ. Their ratios multiply to the gap."""
     factors = []
-    for position, (ours, theirs) in enumerate(zip(winner.best_arcs, rival.best_arcs, strict=True)):
-        factors += [
-            Factor(position, "transition", ours.log_transition, theirs.log_transition),
-            Factor(position, "emission", ours.log_emission, theirs.log_emission),
-        ]
+    for position, (won, lost) in enumerate(zip(winner.best_arcs, rival.best_arcs, strict=True)):
+        factors.append(Factor(position, "transition", won.log_transition, lost.log_transition))
+        factors.append(Factor(position, "emission", won.log_emission, lost.log_emission))
     return [factor for factor in factors if factor.log_winner != factor.log_rival]
+
+
+def _states_named(trace: Trace, tag: str) -> tuple[int, ...]:
+    """The states that a question's tag means: the state of that name, or all that have the tag."""
+    try:
+        return trace.model.states.whole().states_of(tag) or trace.annotator.tagset.require(tag)
+    except HmmError as error:
+        raise UsageError(f"`why_not`: {error}") from None
+
+
+def _reason_for_no_rival(winner: Trace, position: int, states: Sequence[int]) -> str:
+    """Why there is no point in pinning a word to some states, or "" if it is worth trying."""
+    state_numbers = winner.model.states.index
+    word = winner.word(position)
+    if state_numbers[winner.path[position]] in states:
+        return "That is the tag it has on the best path."
+    allowed = {state for tag_states in word.allowed for state in tag_states}
+    if word.allowed and allowed.isdisjoint(states):
+        return "It was not a candidate: the lexicon does not allow it."
+    offered = {state_numbers[cell.state] for cell in winner.candidates(position)}
+    if offered.isdisjoint(states):
+        return f"It was not a candidate: {winner.model.why_excluded(word, states)}."
+    return ""

@@ -1,137 +1,168 @@
-"""Every product that fills a trellis, and the counts behind each factor."""
+"""The "Every step" section of a report: each product that fills a trellis, and its counts.
 
-from collections.abc import Iterator
+A *step* is all the arcs between one position and the position before it. Viterbi and the forward
+algorithm use them to fill the later position's cells. The backward algorithm takes the steps in
+reverse, and fills the earlier position's cells.
+"""
+
+import math
 from itertools import groupby, pairwise
 
 from hmm_cli.errors import HmmError, visible
-from hmm_cli.explain.trace import BACKWARD, VITERBI, Arc, Trace
+from hmm_cli.explain.phrases import formula, product, transition_name
+from hmm_cli.explain.trace import BACKWARD, START, VITERBI, Arc, Cell, Trace
 from hmm_cli.explain.view import View
 from hmm_cli.figures import score
-from hmm_cli.render.report import BEST, Heading, Report, Strong, Table
+from hmm_cli.render.report import BEST, Heading, Kind, Report, Strong, Table
 
 MAX_PRODUCTS = 20_000  # some hundreds of pages
-SENTENCE_CLUES = (
+_SENTENCE_CLUES_LEGEND = (
     "A word with several candidates has a last factor: exp(the summed weights of its sentence "
     "clues). Those weights are fitted, not counted. Nearly every sentence holds a core state: {}."
 )
 
 
-def all_arcs(trace: Trace, algorithm: str) -> Iterator[list[Arc]]:
-    """The products at each word, and at the end if the model has one."""
-    widths = [1, *(len(trace.live(i, algorithm)) for i in range(len(trace.words)))]
-    if (count := sum(a * b for a, b in pairwise(widths))) > MAX_PRODUCTS:
+def all_arcs(trace: Trace, algorithm: str) -> list[list[Arc]]:
+    """The arcs that an algorithm works out into each word, and into the end if the model has one.
+
+    It is an error if there are too many to show.
+    """
+    word_widths = [len(trace.live(position, algorithm)) for position in range(len(trace.words))]
+    widths = [1, *word_widths]  # the start has one cell
+    count = sum(sources * targets for sources, targets in pairwise(widths))
+    if count > MAX_PRODUCTS:
         raise HmmError(f"`steps` shows at most {MAX_PRODUCTS:,} products, and this has {count:,}")
-    return (trace.arcs_into(position, algorithm) for position in range(trace.steps))
+    return [trace.arcs_into(position, algorithm) for position in range(trace.step_count)]
 
 
-def formula(view: View) -> str:
-    """The recurrence's product, in words."""
-    terms = ["previous", "transition", "emission"]
+def steps_section(trace: Trace, view: View) -> Report:
+    """A legend, and then the working of every step, in the order that the algorithm takes them."""
+    parts: Report = [Heading("Every step"), *_legend(trace, view)]
+    steps = list(enumerate(all_arcs(trace, view.algorithm)))
     if view.algorithm == BACKWARD:
-        terms = ["transition", "next emission", "next cell"]
-    return (" + " if view.log else " × ").join(terms)
-
-
-def product(arc: Arc, view: View) -> str:
-    """The first word has no previous cell, and the end emits nothing."""
-    factors = [arc.log_transition, *[arc.log_emission] * bool(arc.target.state)]
-    if view.algorithm == BACKWARD:
-        factors += [arc.target.log_backward] * bool(arc.target.state)
-    elif arc.source.state:
-        factors.insert(0, arc.source.log_score(view.algorithm))
-    terms = (" + " if view.log else " × ").join(score(factor, view.log) for factor in factors)
-    return f"{terms} = {score(arc.log_product(view.algorithm), view.log)}"
-
-
-def transition_name(arc: Arc) -> str:
-    """`Noun → Verb`."""
-    return visible(f"{arc.source.state or 'start'} → {arc.target.state or 'end'}")
-
-
-def steps(trace: Trace, view: View) -> Report:
-    """A section for each word, in the order that the algorithm takes them."""
-    rule = (
-        f"{BEST} wins its cell."
-        if view.algorithm == VITERBI
-        else "A cell is the sum of its products."
-    )
-    parts: Report = [Heading("Every step"), rule, *trace.model.legend]
-    if clues := trace.model.sentence_clues:
-        parts.append(SENTENCE_CLUES.format(", ".join(clues.core_names)))
-    if (power := trace.model.confidence_power) != 1:
-        parts.append(
-            f"A tag's confidence is its share once each path is raised to the power {power}."
-        )
-    backward = view.algorithm == BACKWARD
-    for position, arcs in list(enumerate(all_arcs(trace, view.algorithm)))[
-        :: -1 if backward else 1
-    ]:
-        if not arcs:
-            continue
-        filled = position - backward
-        if 0 <= filled < len(trace.words):
-            parts.append(Heading(f"{filled + 1}. {trace.words[filled]}"))
-        else:
-            parts.append(Heading(f"{'Start' if backward else 'End'} of the sentence"))
-        if position < len(trace.words):
-            about = trace.about(position)
-            parts += (
-                [f"Next word: {trace.words[position]}.", *about] if backward and about else about
-            )
-        headers = ["state", "to" if backward else "from", f"{formula(view)} = product"]
-        parts.append(Table(headers, list(_products(arcs, view)), "tta"))
-        if factors := _factors(trace, arcs, view.log):
-            parts.append(
-                Table(
-                    ["factor", "from the counts" if trace.model.counts else "as written"],
-                    factors,
-                    "ta",
-                )
-            )
+        steps.reverse()
+    for position, arcs in steps:
+        if arcs:
+            parts += _step(trace, view, position, arcs)
     return parts
 
 
-def _products(arcs: list[Arc], view: View) -> Iterator[list[str]]:
-    backward = view.algorithm == BACKWARD
-    edges = ("start", "end") if backward else ("end", "start")
-    for cell, group in groupby(arcs, lambda arc: arc.source if backward else arc.target):
-        own, name = list(group), visible(cell.state) or edges[0]
-        for arc in own:
-            text = product(arc, view)
-            won = (
-                view.algorithm == VITERBI
-                and arc.source.state == cell.previous
-                and cell.log_best > float("-inf")
-            )
-            other = arc.target if backward else arc.source
-            yield [
-                name,
-                visible(other.state) or edges[1],
-                Strong(f"{BEST} {text}") if won else text,
-            ]
-        if view.algorithm != VITERBI and len(own) > 1:
-            terms = [score(arc.log_product(view.algorithm), view.log) for arc in own]
-            total = (
-                f"ln({' + '.join(f'exp({t})' for t in terms)})" if view.log else " + ".join(terms)
-            )
-            yield [
-                name,
-                "sum",
-                Strong(f"{total} = {score(cell.log_score(view.algorithm), view.log)}"),
-            ]
+def _legend(trace: Trace, view: View) -> list[str]:
+    """The paragraphs that say how to read the working of this algorithm and this model."""
+    model = trace.model
+    if view.algorithm == VITERBI:
+        paragraphs = [f"{BEST} wins its cell."]
+    else:
+        paragraphs = ["A cell is the sum of its products."]
+    paragraphs += model.legend
+    if model.sentence_clues:
+        paragraphs.append(_SENTENCE_CLUES_LEGEND.format(", ".join(model.sentence_clues.core_names)))
+    if model.confidence_power != 1:
+        paragraphs.append(
+            "A tag's confidence is its share once each path is raised to the power "
+            f"{model.confidence_power}."
+        )
+    return paragraphs
 
 
-def _factors(trace: Trace, arcs: list[Arc], log: bool) -> list[list[str]]:
-    def worked(arithmetic: str, log_value: float) -> str:
-        return f"{f'ln({arithmetic})' if log else arithmetic} = {score(log_value, log)}"
+def _step(trace: Trace, view: View, position: int, arcs: list[Arc]) -> Report:
+    """The working of the arcs into one position: notes on its word, products, and factors."""
+    is_backward = view.algorithm == BACKWARD
+    filled_position = position - 1 if is_backward else position
+    parts: Report = [_heading(trace, filled_position)]
+    if position < len(trace.words):
+        about = trace.about(position)
+        if about and is_backward:  # the heading names the word before this one
+            parts.append(f"Next word: {trace.words[position]}.")
+        parts += about
 
-    transitions, emissions = [], {}
+    parts.append(_products_table(arcs, view))
+    factors = _transition_rows(trace, arcs, view) + _emission_rows(trace, arcs, view)
+    if factors:
+        origin = "from the counts" if trace.model.counts else "as written"
+        parts.append(Table(["factor", origin], factors, [Kind.TEXT, Kind.ARITHMETIC]))
+    return parts
+
+
+def _heading(trace: Trace, position: int) -> Heading:
+    """The heading of the step that fills the cells at a position, such as "2. bark"."""
+    if position == START:
+        return Heading("Start of the sentence")
+    if position == len(trace.words):
+        return Heading("End of the sentence")
+    return Heading(f"{position + 1}. {trace.words[position]}")
+
+
+def _products_table(arcs: list[Arc], view: View) -> Table:
+    """A table of one step's products, grouped by the cell that they fill."""
+    is_backward = view.algorithm == BACKWARD
+    rows = []
+    for cell, group in groupby(arcs, lambda arc: arc.source if is_backward else arc.target):
+        rows += _product_rows(cell, list(group), view)
+    return Table(
+        headers=["state", "to" if is_backward else "from", f"{formula(view)} = product"],
+        rows=rows,
+        kinds=[Kind.TEXT, Kind.TEXT, Kind.ARITHMETIC],
+    )
+
+
+def _product_rows(cell: Cell, arcs: list[Arc], view: View) -> list[list[str]]:
+    """A row for each arc that fills a cell. Viterbi marks the winner, and the others add a sum."""
+    name = visible(cell.name)
+    rows = []
     for arc in arcs:
-        if arithmetic := trace.transition_working(arc):
-            transitions.append([transition_name(arc), worked(arithmetic, arc.log_transition)])
-        if arc.target.state and (arithmetic := trace.emission_working(arc)):
+        other_end = arc.target if view.algorithm == BACKWARD else arc.source
+        text = product(arc, view)
+        if view.algorithm == VITERBI and _wins_its_cell(arc):
+            text = Strong(f"{BEST} {text}")
+        rows.append([name, visible(other_end.name), text])
+    if view.algorithm != VITERBI and len(arcs) > 1:
+        rows.append([name, "sum", Strong(_sum_of_products(cell, arcs, view))])
+    return rows
+
+
+def _wins_its_cell(arc: Arc) -> bool:
+    """Whether Viterbi took its score for an arc's target from this arc. A 0 wins nothing."""
+    return arc.source.state == arc.target.previous and arc.target.log_best > -math.inf
+
+
+def _sum_of_products(cell: Cell, arcs: list[Arc], view: View) -> str:
+    """The sum by which some arcs fill a cell, such as "0.0384 + 0.002 = 0.0404"."""
+    terms = [score(arc.log_product(view.algorithm), view.log) for arc in arcs]
+    total = score(cell.log_score(view.algorithm), view.log)
+    if view.log:
+        exponentials = " + ".join(f"exp({term})" for term in terms)
+        return f"ln({exponentials}) = {total}"
+    return f"{' + '.join(terms)} = {total}"
+
+
+def _transition_rows(trace: Trace, arcs: list[Arc], view: View) -> list[list[str]]:
+    """The name and the working of each arc's transition, where the model has working to show."""
+    rows = []
+    for arc in arcs:
+        working = trace.transition_working(arc)
+        if working:
+            rows.append([transition_name(arc), _equation(working, arc.log_transition, view)])
+    return rows
+
+
+def _emission_rows(trace: Trace, arcs: list[Arc], view: View) -> list[list[str]]:
+    """The name and the working of each emission of some arcs, once however many arcs share it."""
+    equations = {}
+    for arc in arcs:
+        if arc.target.is_boundary:
+            continue
+        working = trace.emission_working(arc)
+        if working:
             name = f"{trace.words[arc.target.position]} as {arc.target.state}"
             if trace.model.emission_looks_back:
-                name += f" after {arc.source.state or 'start'}"
-            emissions[visible(name)] = worked(arithmetic, arc.log_emission)
-    return transitions + list(map(list, emissions.items()))
+                name += f" after {arc.source.name}"
+            equations[visible(name)] = _equation(working, arc.log_emission, view)
+    return [[name, equation] for name, equation in equations.items()]
+
+
+def _equation(working: str, log_value: float, view: View) -> str:
+    """A factor's working and its value, as "2 / 5 = 0.4" or as "ln(2 / 5) = -0.9163"."""
+    if view.log:
+        working = f"ln({working})"
+    return f"{working} = {score(log_value, view.log)}"

@@ -1,199 +1,218 @@
-"""Draws a trellis: a column per word, a node per cell shown, and an arrow per backpointer."""
+"""Draws a trellis: a column per word, a node per cell shown, and an arrow per backpointer.
+
+This file decides what is drawn, and in which colours. `svg_layout.py` says where it goes, and
+`svg_shapes.py` writes the elements. Lengths are in pixels, and later shapes cover earlier ones.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
-from html import escape
 
-from rich.cells import cell_len
-
-from hmm_cli.errors import visible
-from hmm_cli.explain.report import hidden_note, overfull_rows
-from hmm_cli.explain.rival import Rival
-from hmm_cli.explain.trace import VITERBI, Trace
+from hmm_cli.explain import svg_shapes as shapes
+from hmm_cli.explain.notes import hidden_cell_notes, overfull_row_notes
+from hmm_cli.explain.phrases import times_sign
+from hmm_cli.explain.rival import Rival, rival_paths
+from hmm_cli.explain.svg_layout import MARGIN, Layout
+from hmm_cli.explain.svg_shapes import FONT_SIZE, Pen, Point, text_width
+from hmm_cli.explain.trace import START, VITERBI, Arc, Cell, Trace
 from hmm_cli.explain.view import View
 from hmm_cli.figures import percentage, score
+from hmm_cli.model.states import BOUNDARY
 from hmm_cli.render.report import BEST
 
-CHARACTER = 8.6  # pixels across, in a 14-pixel monospaced font
-MARGIN, HEADER, FOOTER = 20, 40, 56
-ROW, NODE_HEIGHT, GAP = 48, 30, 112
-EDGE_HALF, LABEL_SIZE = 30, 11  # half the width of the start and end nodes; the factors' font
-INK, FAINT, WINNER, RIVAL = "#1f2933", "#7b8794", "#0b6e4f", "#b45309"
-_FILL = {FAINT: "#f5f7fa", WINNER: "#d9f2e6", RIVAL: "#fdebd0"}
+INK = "#1f2933"  # the colour of most text
+ROW_LINE = "#eef0f3"  # the colour of the line that leads the eye along a state's row
+FAINT = Pen(colour="#7b8794", fill="#f5f7fa", width=1)  # for what is on no path of interest
+WINNER = Pen(colour="#0b6e4f", fill="#d9f2e6", width=2.2)
+RIVAL = Pen(colour="#b45309", fill="#fdebd0", width=2.2, is_dashed=True)
+
+NODE_HEIGHT = 30
+NODE_RADIUS = 8  # of the corners of a word's node
+BOUNDARY_NODE_RADIUS = NODE_HEIGHT // 2  # which makes the start and the end round at each side
+ROW_LINE_GAP = 8  # between a state's label and its line
+WORD_DROP = 8  # from the top of the header to the middle of the word
+TAG_DROP = 14  # from the top of the footer to the middle of the tag
+NOTE_SIZE = 12  # the font of notes, and of the line under a word or a tag
+NOTE_SPACING = 18  # from the line above to such a line
+
+# The label on an arc of the best path has a line for each factor.
+LABEL_SIZE = 11  # its font
+LABEL_SPACING = 13  # from one of its lines to the next
+LABEL_LINE_HEIGHT = 14  # of its backing, for each line
+LABEL_PADDING = 6  # by which its backing is wider than its text
+
+_LEGEND = f"{BEST} best path; arrows are backpointers; beside them, transition and emission"
 
 
 def drawing(
-    sentences: Sequence[tuple[Trace, View, Sequence[Rival]]],
+    sentences: Sequence[tuple[Trace, Sequence[Rival]]],
+    view: View,
     caption: str,
     reword: Callable[[str], str],
 ) -> str:
-    """One self-contained picture, with a trellis for each sentence."""
-    shapes: list[str] = []
-    notes = [f"{BEST} best path; arrows are backpointers; beside them, transition and emission"]
-    top, width, hidden = float(MARGIN), 0.0, 0
-    for trace, view, rivals in sentences:
-        plan = _Plan(trace, view, rivals, top)
-        shapes += plan.shapes()
-        top, width, hidden = plan.bottom, max(width, plan.right), hidden + plan.hidden
-        for rival in rivals:
-            asked = f"{trace.words[rival.question.position]} as {rival.question.tag}"
-            notes += [f"{asked}: {rival.reason or 'the dashed path'}", rival.question.note]
-        notes += [*overfull_rows(trace), str(trace.error or "")]
-    for note in map(reword, filter(None, dict.fromkeys([*notes, *hidden_note(hidden), caption]))):
-        top += 18
-        shapes.append(_text(MARGIN, top, note, FAINT, anchor="start", size=12))
-        width = max(width, MARGIN + _width(note) * 12 / 14)
-    size = f'width="{width + MARGIN:.0f}" height="{top + MARGIN:.0f}"'
-    heads = "".join(
-        f'<marker id="head{colour[1:]}" viewBox="0 0 10 10" refX="10" refY="5" markerWidth="9" '
-        f'markerHeight="9" markerUnits="userSpaceOnUse" orient="auto">'
-        f'<path d="M0 0L10 5L0 10z" fill="{colour}"/></marker>'
-        for colour in _FILL
-    )
-    title = escape(visible(" ".join(word for trace, _, _ in sentences for word in trace.words)))
-    return "\n".join(
-        [
-            f'<svg xmlns="http://www.w3.org/2000/svg" {size} '
-            f'viewBox="0 0 {width + MARGIN:.0f} {top + MARGIN:.0f}" role="img" '
-            'font-family="DejaVu Sans Mono, Menlo, Consolas, monospace" font-size="14">',
-            f"<title>Viterbi trellis: {title}</title>",
-            f"<defs>{heads}</defs>",
-            f'<rect {size} fill="#ffffff"/>',
-            *shapes,
-            "</svg>\n",
-        ]
+    """One SVG document, with a trellis for each sentence's trace, and then notes and a caption.
+
+    Each note is passed through `reword`, so that the command line can name its options there.
+    """
+    elements: list[str] = []
+    notes = [_LEGEND]
+    hidden = 0
+    right = 0.0
+    bottom = float(MARGIN)
+    for trace, rivals in sentences:
+        trellis = _Trellis(trace, view, rivals, top=bottom)
+        elements += trellis.elements()
+        notes += _sentence_notes(trace, rivals)
+        hidden += trellis.hidden
+        right = max(right, trellis.layout.right)
+        bottom = trellis.layout.bottom
+
+    notes += hidden_cell_notes(hidden)
+    if caption:
+        notes.append(caption)
+    distinct_notes = dict.fromkeys(notes)  # several sentences may have the same to say
+    for note in map(reword, distinct_notes):
+        bottom += NOTE_SPACING
+        elements.append(
+            shapes.text(MARGIN, bottom, note, FAINT.colour, anchor="start", size=NOTE_SIZE)
+        )
+        right = max(right, MARGIN + text_width(note) * NOTE_SIZE / FONT_SIZE)
+
+    words = " ".join(word for trace, _ in sentences for word in trace.words)
+    return shapes.document(
+        title=f"Viterbi trellis: {words}",
+        width=right + MARGIN,
+        height=bottom + MARGIN,
+        shapes=elements,
+        pens=[FAINT, WINNER, RIVAL],
     )
 
 
-class _Plan:
-    """Where one sentence's nodes go."""
+def _sentence_notes(trace: Trace, rivals: Sequence[Rival]) -> list[str]:
+    """What to say in words of one sentence: the answers to its questions, and any problems."""
+    notes = []
+    for rival in rivals:
+        question = rival.question
+        answer = rival.reason or "the dashed path"
+        notes.append(f"{trace.words[question.position]} as {question.tag}: {answer}")
+        if question.note:
+            notes.append(question.note)
+    notes += overfull_row_notes(trace)
+    if trace.error:
+        notes.append(str(trace.error))
+    return notes
+
+
+class _Trellis:
+    """The drawing of one sentence."""
 
     def __init__(self, trace: Trace, view: View, rivals: Sequence[Rival], top: float) -> None:
-        self._trace, self._log, self._top = trace, view.log, top
-        self._rivals = [rival.trace.path for rival in rivals if rival.trace]
-        self._cells, self.hidden = view._replace(algorithm=VITERBI).shown(trace, rivals)
-        shown = {cell.state for cells in self._cells for cell in cells}
-        states = [state for state in trace.model.states.names if state in shown]
-        self._y = {state: top + HEADER + ROW * (i + 0.5) for i, state in enumerate(states)}
-        self.bottom = top + HEADER + ROW * max(len(states), 1) + FOOTER
-        self._y[""] = top + HEADER + ROW * (len(states) // 2)  # the start and end, between rows
-        self._labels_end = MARGIN + max(map(_width, states), default=0)
-        scores = (score(cell.log_best, self._log) for cells in self._cells for cell in cells)
-        self._half = (max(map(_width, scores), default=0) + 4 * CHARACTER) / 2  # of a node's width
-        self._x = {-1: self._labels_end + MARGIN + EDGE_HALF}
-        edge = self._x[-1] + EDGE_HALF + GAP
-        for position, word in enumerate(trace.words):
-            span = max(
-                2 * self._half,
-                *(_width(t) - GAP / 2 for t in [word, *trace.tags[position : position + 1]]),
-            )
-            self._x[position] = edge + span / 2
-            edge += span + GAP
-        self._has_end = len(trace.best_arcs) > len(trace.words)
-        self._x[len(trace.words)] = edge + EDGE_HALF
-        self.right = edge + (2 * EDGE_HALF if self._has_end else -GAP) + MARGIN / 2
+        """Choose the cells to show, and lay them out from the height `top` down."""
+        self._trace = trace
+        self._view = view._replace(algorithm=VITERBI)  # the only one whose table is drawn
+        self._rival_paths = rival_paths(rivals)
+        shown = self._view.shown(trace, rivals)
+        self._columns = shown.columns
+        self.hidden = shown.hidden
+        self.layout = Layout(trace, shown.columns, view.log, top)
 
-    def shapes(self) -> Iterator[str]:
-        trace = self._trace
-        for state, y in self._y.items():
-            if state:
-                yield _line(self._labels_end + 8, y, self.right, y, 'stroke="#eef0f3"')
-                yield _text(self._labels_end, y, state, INK, anchor="end")
-        yield from self._arrows()
-        yield from self._node(-1, "", "start", WINNER)
-        if self._has_end:
-            yield from self._node(len(trace.words), "", "end", WINNER)
-        for position, cells in enumerate(self._cells):
-            x = self._x[position]
-            yield _text(x, self._top + 8, trace.words[position], INK, bold=True)
-            if trace.familiarity[position] != "known":
-                yield _text(x, self._top + 26, f"({trace.familiarity[position]})", FAINT, size=12)
+    def elements(self) -> Iterator[str]:
+        """All the SVG elements of this trellis, from the back to the front."""
+        end = len(self._trace.words)
+        yield from self._rows()
+        for position in range(end):
+            yield from self._arrows(position, self._columns[position])
+        if self.layout.has_end_node:
+            yield from self._arrows(end, cells=[])
+
+        yield from self._node(START, BOUNDARY, "start", WINNER)
+        if self.layout.has_end_node:
+            yield from self._node(end, BOUNDARY, "end", WINNER)
+        for position, cells in enumerate(self._columns):
+            yield from self._header(position)
             for cell in cells:
-                won = cell in trace.best_cells
-                rivals = any(path[position] == cell.state for path in self._rivals)
-                label = f"{BEST} " * won + score(cell.log_best, self._log)
-                yield from self._node(
-                    position, cell.state, label, WINNER if won else RIVAL if rivals else FAINT
-                )
-            for tag in trace.tags[position : position + 1]:
-                y = self.bottom - FOOTER + 14
-                yield _text(x, y, tag, WINNER, bold=True)
-                yield _text(x, y + 18, percentage(trace.confidence[position]), FAINT, size=12)
-        yield from self._factors()
+                yield from self._cell(cell)
+            if self._trace.tags:
+                yield from self._footer(position)
+        for arc in self._trace.best_arcs:
+            yield from self._factors_label(arc)
 
-    def _node(self, position: int, state: str, label: str, colour: str) -> Iterator[str]:
-        x, y, half = self._x[position], self._y[state], self._half if state else EDGE_HALF
-        yield (
-            f'<rect x="{x - half:.1f}" y="{y - NODE_HEIGHT / 2:.1f}" rx="{8 if state else 15}" '
-            f'width="{2 * half:.1f}" height="{NODE_HEIGHT}" '
-            f'fill="{_FILL[colour]}" {_stroke(colour)}/>'
-        )
-        yield _text(x, y, label, INK, bold=colour == WINNER)
+    def _rows(self) -> Iterator[str]:
+        """Draw each state's label, and a faint line along its row."""
+        layout = self.layout
+        for state in layout.states:
+            y = layout.row_y[state]
+            start = Point(layout.labels_right + ROW_LINE_GAP, y)
+            yield shapes.line(start, Point(layout.right, y), f'stroke="{ROW_LINE}"')
+            yield shapes.text(layout.labels_right, y, state, INK, anchor="end")
 
-    def _ends(self, position: int, previous: str, state: str) -> tuple[float, float, float, float]:
-        """From a cell back to the one before."""
-        right = self._x[position] - (self._half if state else EDGE_HALF)
-        left = self._x[position - 1] + (self._half if previous else EDGE_HALF)
-        return right, self._y[state], left + 1, self._y[previous]
+    def _arrows(self, position: int, cells: list[Cell]) -> Iterator[str]:
+        """Draw the arrows back from a position: its cells' backpointers, and each path's step."""
+        if position == 0:
+            shown_before = {BOUNDARY}
+        else:
+            shown_before = {cell.state for cell in self._columns[position - 1]}
+        pens = {}  # for each arrow, by the state that it points to and the state that it leaves
+        for cell in cells:
+            if cell.previous in shown_before:
+                pens[cell.previous, cell.state] = FAINT
 
-    def _arrows(self) -> Iterator[str]:
-        paths = [*((path, RIVAL) for path in self._rivals), (self._trace.path, WINNER)]
-        for position, cells in enumerate([*self._cells, *[[]] * self._has_end]):
-            drawn = {cell.state for cell in self._cells[position - 1]} if position else {""}
-            arrows = {
-                (cell.previous, cell.state): FAINT for cell in cells if cell.previous in drawn
-            }
-            for path, colour in paths if self._trace.path else ():
-                previous, state = ["", *path, ""][position : position + 2]
-                arrows.pop((previous, state), None)  # so that it is drawn last, on top
-                arrows[previous, state] = colour
-            for step, colour in arrows.items():
-                style = f'{_stroke(colour)} marker-end="url(#head{colour[1:]})"'
-                yield _line(*self._ends(position, *step), style)
+        paths = [(path, RIVAL) for path in self._rival_paths]
+        if self._trace.path:
+            paths.append((self._trace.path, WINNER))
+        for path, pen in paths:
+            previous = path[position - 1] if position > 0 else BOUNDARY
+            state = path[position] if position < len(path) else BOUNDARY
+            pens.pop((previous, state), None)  # so that it is drawn last, on top
+            pens[previous, state] = pen
 
-    def _factors(self) -> Iterator[str]:
-        """Each arc of the best path has its two factors on a label."""
-        for position, arc in enumerate(self._trace.best_arcs):
-            x1, y1, x2, y2 = self._ends(position, arc.source.state, arc.target.state)
-            factors = [arc.log_transition, *[arc.log_emission] * bool(arc.target.state)]
-            lines = [
-                f"{'+' if self._log else '×'} {score(factor, self._log)}" for factor in factors
-            ]
-            x, y = (x1 + x2) / 2, (y1 + y2) / 2
-            half = max(map(_width, lines)) * LABEL_SIZE / 28 + 3
-            yield (
-                f'<rect x="{x - half:.1f}" y="{y - 7 * len(lines):.1f}" width="{2 * half:.1f}" '
-                f'height="{14 * len(lines)}" rx="3" fill="#ffffff" fill-opacity="0.92"/>'
-            )
-            for i, line in enumerate(lines):
-                yield _text(x, y + 13 * i - 6.5 * (len(lines) - 1), line, WINNER, size=LABEL_SIZE)
+        for (previous, state), pen in pens.items():
+            tail, head = self.layout.arrow_ends(position, previous, state)
+            yield shapes.arrow(tail, head, pen)
 
+    def _header(self, position: int) -> Iterator[str]:
+        """Draw the word at a position above its column, and say if it is rare or unknown."""
+        x = self.layout.column_x[position]
+        y = self.layout.top + WORD_DROP
+        yield shapes.text(x, y, self._trace.words[position], INK, bold=True)
+        if not self._trace.is_known(position):
+            familiarity = f"({self._trace.familiarity[position]})"
+            yield shapes.text(x, y + NOTE_SPACING, familiarity, FAINT.colour, size=NOTE_SIZE)
 
-def _width(text: str) -> float:
-    return cell_len(visible(text)) * CHARACTER
+    def _footer(self, position: int) -> Iterator[str]:
+        """Draw the tag of the word at a position below its column, and then its confidence."""
+        x = self.layout.column_x[position]
+        y = self.layout.footer_top + TAG_DROP
+        confidence = percentage(self._trace.confidence[position])
+        yield shapes.text(x, y, self._trace.tags[position], WINNER.colour, bold=True)
+        yield shapes.text(x, y + NOTE_SPACING, confidence, FAINT.colour, size=NOTE_SIZE)
 
+    def _cell(self, cell: Cell) -> Iterator[str]:
+        """Draw a word's cell as a node with its score, coloured by the path that it is on."""
+        label = score(cell.log_best, self._view.log)
+        if cell in self._trace.best_cells:
+            label = f"{BEST} {label}"
+            pen = WINNER
+        elif any(path[cell.position] == cell.state for path in self._rival_paths):
+            pen = RIVAL
+        else:
+            pen = FAINT
+        yield from self._node(cell.position, cell.state, label, pen)
 
-def _stroke(colour: str) -> str:
-    dashes = ' stroke-dasharray="5 3"' * (colour == RIVAL)
-    return f'stroke="{colour}" stroke-width="{1 if colour == FAINT else 2.2}"{dashes}'
+    def _node(self, position: int, state: str, label: str, pen: Pen) -> Iterator[str]:
+        """Draw the box for a state at a position, with a label inside it."""
+        centre = self.layout.centre(position, state)
+        radius = BOUNDARY_NODE_RADIUS if state == BOUNDARY else NODE_RADIUS
+        yield shapes.box(centre, self.layout.node_width(state), NODE_HEIGHT, radius, pen)
+        yield shapes.text(centre.x, centre.y, label, INK, bold=pen == WINNER)
 
-
-def _line(x1: float, y1: float, x2: float, y2: float, style: str) -> str:
-    return f'<line x1="{x1:.1f}" y1="{y1:.1f}" x2="{x2:.1f}" y2="{y2:.1f}" {style}/>'
-
-
-def _text(
-    x: float,
-    y: float,
-    text: str,
-    colour: str,
-    *,
-    anchor: str = "middle",
-    size: int = 14,
-    bold: bool = False,
-) -> str:
-    """Text whose middle is at height y."""
-    weight = ' font-weight="bold"' * bold
-    return (
-        f'<text x="{x:.1f}" y="{y + size * 0.35:.1f}" fill="{colour}" text-anchor="{anchor}" '
-        f'font-size="{size}"{weight}>{escape(visible(text))}</text>'
-    )
+    def _factors_label(self, arc: Arc) -> Iterator[str]:
+        """Draw an arc's factors, one above the other, on the middle of its arrow."""
+        view = self._view
+        lines = [f"{times_sign(view)} {score(factor, view.log)}" for factor in arc.log_factors()]
+        tail, head = self.layout.arrow_ends(arc.target.position, arc.source.state, arc.target.state)
+        centre = Point((tail.x + head.x) / 2, (tail.y + head.y) / 2)
+        width = max(map(text_width, lines)) * LABEL_SIZE / FONT_SIZE + LABEL_PADDING
+        yield shapes.backing(centre, width, LABEL_LINE_HEIGHT * len(lines))
+        y = centre.y - LABEL_SPACING * (len(lines) - 1) / 2
+        for line in lines:
+            yield shapes.text(centre.x, y, line, WINNER.colour, size=LABEL_SIZE)
+            y += LABEL_SPACING

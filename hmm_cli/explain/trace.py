@@ -1,13 +1,19 @@
-"""One sentence's decoding, read out of the decoder into plain objects."""
+"""One sentence's decoding, read out of the decoder's arrays into plain objects.
+
+Everything that `explain` shows comes from a `Trace`, and so from the decoder that tags. A trace
+has a column of cells for each word, and one for the boundary at either end. Columns are found by
+position: the start is -1, the words count from 0, and the end comes after the last word.
+"""
 
 import math
 from collections.abc import Collection, Sequence
+from functools import cached_property
 from itertools import groupby, islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from hmm_cli.arrays import sums
+from hmm_cli.arrays import Floats
 from hmm_cli.decode.forward_backward import ForwardBackward
 from hmm_cli.decode.n_best import best_paths
 from hmm_cli.errors import HmmError
@@ -16,174 +22,277 @@ from hmm_cli.model.annotator import Annotator
 from hmm_cli.model.base import Choice, Word
 from hmm_cli.model.decoded import DecodedBlock
 from hmm_cli.model.states import BOUNDARY
+from hmm_cli.text.annotations import Wanted
 from hmm_cli.text.sentences import Sentences
 
-MAX_WORDS = 1000
-VITERBI, FORWARD, BACKWARD = ALGORITHMS = "viterbi", "forward", "backward"
+MAX_WORDS = 1000  # the working of a longer text is too much to read
+START = -1  # the position of the boundary before the first word
+
+VITERBI = "viterbi"
+FORWARD = "forward"
+BACKWARD = "backward"
+ALGORITHMS = (VITERBI, FORWARD, BACKWARD)
 
 
 class Cell(NamedTuple):
     """A candidate state at a word, or the boundary at either end."""
 
     number: int  # in the lattice
-    position: int  # of its word, from 0; the start is -1, and the end comes after the last word
+    position: int
     state: str
-    log_best: float
-    log_forward: float
-    log_backward: float
-    previous: str  # the backpointer
-    posterior: float
+    log_best: float  # the score of the best path from the start to here
+    log_forward: float  # the total of all paths from the start to here
+    log_backward: float  # the total of all paths from here to the end
+    previous: str  # the backpointer: the state before this one, on the best path to here
+    posterior: float  # the probability that the true path passes through here
+
+    @property
+    def is_boundary(self) -> bool:
+        """Whether this is the start or the end of the sentence."""
+        return self.state == BOUNDARY
+
+    @property
+    def name(self) -> str:
+        """What a reader calls this cell: its state, or else "start" or "end"."""
+        if not self.is_boundary:
+            return self.state
+        return "start" if self.position == START else "end"
 
     def log_score(self, algorithm: str) -> float:
-        """What one of the algorithms puts in this cell."""
-        return (self.log_best, self.log_forward, self.log_backward)[ALGORITHMS.index(algorithm)]
+        """The score that one of the `ALGORITHMS` puts in this cell."""
+        if algorithm == FORWARD:
+            return self.log_forward
+        if algorithm == BACKWARD:
+            return self.log_backward
+        return self.log_best
 
 
 class Arc(NamedTuple):
-    """A step from one cell to one of the next word's."""
+    """A step from one cell to a cell of the next position."""
 
     source: Cell
     target: Cell
     log_transition: float
     log_emission: float
 
+    def log_factors(self) -> list[float]:
+        """The factors to show for this step: its transition, and the emission of any word."""
+        if self.target.is_boundary:
+            return [self.log_transition]
+        return [self.log_transition, self.log_emission]
+
     def log_product(self, algorithm: str = VITERBI) -> float:
-        """The step's factors, times the cell that the algorithm comes from."""
+        """The step's factors, times the score of the cell that an algorithm comes from."""
         cell = self.target if algorithm == BACKWARD else self.source
         return cell.log_score(algorithm) + self.log_transition + self.log_emission
 
 
+class Pin(NamedTuple):
+    """Holds the word at one position to those of its candidates that are among some states."""
+
+    position: int
+    states: Collection[int]
+
+
+class ScoredPath(NamedTuple):
+    """A path's score, and its state for each word."""
+
+    log_prob: float
+    states: list[str]
+
+
+class _TracedBlock(DecodedBlock):
+    """A block that sweeps for its posteriors only once: both cells and confidence need them."""
+
+    def posteriors(self) -> Floats:
+        return self._kept_posteriors
+
+    @cached_property
+    def _kept_posteriors(self) -> Floats:
+        return super().posteriors()
+
+
 class Trace:
-    """Everything that `explain` shows comes from here, and so from the decoder that tags."""
+    """The cells of one sentence, its best path, and the arithmetic behind any arc.
 
-    def __init__(
-        self,
-        annotator: Annotator,
-        words: Sequence[str],
-        held: tuple[int, Collection[int]] | None = None,
-    ):
-        """Decode a sentence, perhaps with the word at one position `held` to some states."""
+    If no path is possible, `error` says why. The cells are still there, but the lists that
+    describe the best path are empty.
+    """
+
+    def __init__(self, annotator: Annotator, words: Sequence[str], pin: Pin | None = None) -> None:
+        """Decode a sentence, perhaps with one of its words pinned to some states."""
         check_length(len(words))
-        self.annotator, self.model, self.words = annotator, annotator.cache.model, words
-        self._block = block = DecodedBlock(annotator.cache, Sentences.of([words]))
-        lattice, candidates = block.lattice, block.cells.candidates
-        tokens = lattice.tokens()
-        if held:
-            others = (tokens == held[0] + 1) & ~np.isin(candidates.state, list(held[1]))
-            candidates.log_emission[others] = -np.inf
-        self.error = block.no_path()
+        self.annotator = annotator
+        self.model = annotator.cache.model
+        self.words = words
+        self.familiarity = [self.model.familiarity(word) for word in words]
+        # A path takes a step into each word, and one more if the model scores the end.
+        self.step_count = len(words) + 1 if self.model.has_end else len(words)
 
-        names = [*self.model.states.names, BOUNDARY]
-        states = [names[state] for state in candidates.state.tolist()]
-        swept = ForwardBackward(lattice)
-        posteriors = np.zeros(lattice.cells) if self.error else block.posteriors()
-        scores = lattice.from_start(block.best.log_best), swept.log_forward(), swept.log_backward()
-        previous = [states[cell % lattice.cells] for cell in block.best.backpointer.tolist()]
-        columns = (tokens - 1).tolist(), states, *(each.tolist() for each in scores), previous
-        self._cells = cells = list(map(Cell, range(lattice.cells), *columns, posteriors.tolist()))
-        self._columns = [
-            cells[a:b] for a, b in pairwise([*lattice.first_cell.tolist(), len(cells)])
-        ]
-        self.log_prob, self.log_total = cells[-1].log_best, cells[-1].log_forward
+        self._block = _TracedBlock(annotator.cache, Sentences.of([words]))
+        if pin is not None:
+            self._apply_pin(pin)
+        self.error = self._block.no_path()
 
-        self.best_cells = [] if self.error else [cells[i] for i in block.best.path.tolist()]
-        self.path = [cell.state for cell in self.best_cells[1:-1]]
-        self.tags = self.tags_of(self.path)
-        tag_of_cell = np.append(annotator.tagset.ids, -1)[candidates.state]
-        chosen = (
-            tag_of_cell == tag_of_cell[block.best.path % len(cells)][tokens] if self.path else 0
-        )
-        self.confidence: list[float] = sums(tokens, posteriors * chosen)[1:-1].tolist()
-        self.familiarity = list(map(self.model.familiarity, words))
-        self.steps = len(words) + self.model.has_end
-        self.best_arcs = self._arcs(list(pairwise(self.best_cells))[: self.steps])
+        self._cells = self._read_cells()
+        bounds = [*self._block.lattice.first_cell.tolist(), len(self._cells)]
+        self._columns = [self._cells[start:stop] for start, stop in pairwise(bounds)]
+        end = self._cells[-1]
+        self.log_prob = end.log_best  # of the best path
+        self.log_total = end.log_forward  # of all paths together
 
-    def tags_of(self, path: Sequence[str]) -> list[str]:
-        """The tags of some states."""
-        return self.annotator.tagset[
-            np.array([self.model.states.index[s] for s in path], np.intp)
-        ].tolist()
+        self.best_cells: list[Cell] = []  # including the start and the end
+        self.tags: list[str] = []
+        self.confidence: list[float] = []
+        if not self.error:
+            self.best_cells = [self._cells[cell] for cell in self._block.best.path.tolist()]
+            annotations = annotator.read(self._block, Wanted(confidence=True))
+            assert annotations.confidence is not None
+            self.tags = annotations.tags.tolist()
+            self.confidence = annotations.confidence.tolist()
+        self.path = _word_states(self.best_cells)
+        self.best_arcs = self._arcs(list(pairwise(self.best_cells))[: self.step_count])
 
     def candidates(self, position: int) -> list[Cell]:
-        """The cells that the model offered for a word, whether or not a path reached them."""
-        return self._columns[position + 1]
+        """The cells that the model offered at a position, whether or not a path reached them."""
+        return self._columns[position - START]
 
     def live(self, position: int, algorithm: str = VITERBI) -> list[Cell]:
-        """Those to which an algorithm gives a score above 0."""
+        """The cells at a position to which an algorithm gives a probability above 0."""
         return [cell for cell in self.candidates(position) if cell.log_score(algorithm) > -math.inf]
 
     def arcs_into(self, position: int, algorithm: str = VITERBI) -> list[Arc]:
-        """Every product that an algorithm works out between a word and the one before."""
-        before, here = self.live(position - 1, algorithm), self.live(position, algorithm)
-        if algorithm == BACKWARD:
-            return self._arcs([(source, target) for source in before for target in here])
-        return self._arcs(
-            [(source, target) for target in here or self.candidates(position) for source in before]
-        )
+        """Every arc that an algorithm works out between a position and the one before it.
 
-    def paths(self, count: int) -> list[tuple[float, list[str]]]:
-        """The best few paths: the log score and the states of each."""
-        found = islice(best_paths(self._block.lattice, self._block.best), count)
-        return [
-            (log_prob, [self._cells[i].state for i in cells[1:-1]]) for log_prob, cells in found
-        ]
+        Arcs that fill the same cell are listed together.
+        """
+        sources = self.live(position - 1, algorithm)
+        targets = self.live(position, algorithm)
+        if algorithm == BACKWARD:
+            return self._arcs([(source, target) for source in sources for target in targets])
+        if not targets:  # every path ends here, and these arcs show the zeros that end them
+            targets = self.candidates(position)
+        return self._arcs([(source, target) for target in targets for source in sources])
+
+    def paths(self, count: int) -> list[ScoredPath]:
+        """The `count` best paths, best first, or all the possible paths if there are fewer."""
+        paths = []
+        for log_prob, cells in islice(best_paths(self._block.lattice, self._block.best), count):
+            states = _word_states([self._cells[cell] for cell in cells])
+            paths.append(ScoredPath(log_prob, states))
+        return paths
+
+    def is_known(self, position: int) -> bool:
+        """Whether the word at a position is neither rare nor unknown to the model."""
+        return self.familiarity[position] == "known"
 
     def guessed_runs(self) -> list[range]:
-        """Stretches of two or more words whose tags rest on a guess from spelling."""
-        guessed = groupby(range(len(self.words)), lambda i: self.familiarity[i] != "known")
-        runs = [
-            list(positions)
-            for unfamiliar, positions in guessed
-            if unfamiliar and self.model.guesses
-        ]
-        return [range(run[0], run[-1] + 1) for run in runs if len(run) > 1]
+        """The positions of each stretch of two or more words that are guessed from spelling."""
+        if not self.model.guesses:
+            return []
+        runs = []
+        for is_known, group in groupby(range(len(self.words)), self.is_known):
+            positions = list(group)
+            if not is_known and len(positions) > 1:
+                runs.append(range(positions[0], positions[-1] + 1))
+        return runs
 
     def word(self, position: int) -> Word:
-        """A word as the model met it."""
+        """The word at a position as the model met it, or the boundary at either end."""
         if not 0 <= position < len(self.words):
             return Word(BOUNDARY)
-        return self.annotator.cache.word(
-            self.words[position], int(self._block.cells.uses[position])
-        )
+        use = int(self._block.cells.uses[position])
+        return self.annotator.cache.word(self.words[position], use)
 
     def about(self, position: int) -> list[str]:
-        """What the model knows of a word, and makes of its sentence."""
+        """Paragraphs on what the model knows of the word at a position, and of its sentence."""
         states = [self._choice(cell).state for cell in self.candidates(position)]
-        lines, traits = self.model.about(self.word(position), states), self._block.cells.traits
+        paragraphs = self.model.about(self.word(position), states)
+        traits = self._block.cells.traits
         if self.model.sentence_clues and traits is not None and len(states) > 1:
-            lines += self.model.sentence_clues.describe(traits, position, states)
-        return lines
+            paragraphs += self.model.sentence_clues.describe(traits, position, states)
+        return paragraphs
 
     def transition_working(self, arc: Arc) -> str:
-        """The arithmetic behind an arc's transition, as the model tells it."""
+        """The arithmetic behind an arc's transition, such as "2 / 5". It may be empty."""
         return self.model.transition_working(self._choice(arc.source), self._choice(arc.target))
 
     def emission_working(self, arc: Arc) -> str:
-        """The same for its emission."""
+        """The arithmetic behind an arc's emission, with any factor from sentence clues last."""
         working = self.model.emission_working(self._choice(arc.source), self._choice(arc.target))
         if self.model.sentence_clues:
-            for log_factor in self._block.log_clue_factors[
-                self._block.clued_cells == arc.target.number
-            ]:
+            is_target = self._block.clued_cells == arc.target.number
+            for log_factor in self._block.log_clue_factors[is_target]:
                 working += f" × {number(math.exp(log_factor))}"
         return working
 
+    def _apply_pin(self, pin: Pin) -> None:
+        """Make the pinned word's other candidates impossible. This must come before any sweep."""
+        candidates = self._block.cells.candidates
+        is_at_word = self._block.lattice.tokens() + START == pin.position
+        is_allowed = np.isin(candidates.state, list(pin.states))
+        candidates.log_emission[is_at_word & ~is_allowed] = -np.inf
+
+    def _read_cells(self) -> list[Cell]:
+        """Run the algorithms, and gather what they say of each cell, in the lattice's order."""
+        block = self._block
+        lattice = block.lattice
+        names = [*self.model.states.names, BOUNDARY]
+        states = [names[state] for state in block.cells.candidates.state.tolist()]
+        positions = (lattice.tokens() + START).tolist()
+
+        log_best = lattice.from_start(block.best.log_best).tolist()
+        # The start has no backpointer. Its entry is one past the last cell, and wraps to itself.
+        backpointers = (block.best.backpointer % lattice.cells).tolist()
+        # These totals are of plain scores. The posteriors' sweep may raise scores to a power.
+        totals = ForwardBackward(lattice)
+        log_forward = totals.log_forward().tolist()
+        log_backward = totals.log_backward().tolist()
+        posteriors = [0.0] * lattice.cells if self.error else block.posteriors().tolist()
+        return [
+            Cell(
+                number=cell,
+                position=positions[cell],
+                state=states[cell],
+                log_best=log_best[cell],
+                log_forward=log_forward[cell],
+                log_backward=log_backward[cell],
+                previous=states[backpointers[cell]],
+                posterior=posteriors[cell],
+            )
+            for cell in range(lattice.cells)
+        ]
+
     def _choice(self, cell: Cell) -> Choice:
-        state, _, context = (column[cell.number] for column in self._block.cells.candidates)
-        return Choice(self.word(cell.position), int(state), int(context))
+        """Describe a cell in the terms that a model needs in order to explain it."""
+        candidates = self._block.cells.candidates
+        return Choice(
+            word=self.word(cell.position),
+            state=int(candidates.state[cell.number]),
+            context=int(candidates.context[cell.number]),
+        )
 
     def _arcs(self, pairs: Sequence[tuple[Cell, Cell]]) -> list[Arc]:
-        sources, targets = (
-            np.array([(a.number, b.number) for a, b in pairs], np.intp).reshape(-1, 2).T
-        )
-        factors = self.model.log_factors(self._block.cells.candidates, sources, targets)
-        values = zip(pairs, *(each.tolist() for each in factors), strict=True)
-        return [Arc(a, b, transition, emission) for (a, b), transition, emission in values]
+        """Make an arc of each pair of a source and a target, with the model's factors for it."""
+        sources = np.array([source.number for source, _ in pairs], np.intp)
+        targets = np.array([target.number for _, target in pairs], np.intp)
+        candidates = self._block.cells.candidates
+        log_transitions, log_emissions = self.model.log_factors(candidates, sources, targets)
+        weighed = zip(pairs, log_transitions.tolist(), log_emissions.tolist(), strict=True)
+        return [
+            Arc(source, target, log_transition, log_emission)
+            for (source, target), log_transition, log_emission in weighed
+        ]
 
 
 def check_length(words: int) -> None:
-    """Refuse text that has nothing to explain, or too much to read."""
+    """Refuse a number of words that leaves nothing to explain, or too much to read."""
     if not words:
         raise HmmError("there are no words to explain")
     if words > MAX_WORDS:
         raise HmmError(f"explain takes at most {MAX_WORDS:,} words: use tag for longer text")
+
+
+def _word_states(path: Sequence[Cell]) -> list[str]:
+    """The state that each word has on a path of cells, which runs from the start to the end."""
+    return [cell.state for cell in path if not cell.is_boundary]

@@ -3,38 +3,51 @@
 import re
 
 from hmm_cli.errors import visible
-from hmm_cli.render.report import Heading, Report, Strong, Table, paged
+from hmm_cli.render.panels import paged
+from hmm_cli.render.report import Heading, Kind, Report, Strong, Table
 
 PAGE_CHARACTERS = 120  # about what GitHub shows without scrolling
 
-# Besides the usual marks, those that start links, emoji and mathematics on GitHub.
-_SPECIAL = re.compile(r"[\\`*_\[\]<>|&~#$!]|:(?=\S)|(?<=www)\.")
+_SPECIAL = re.compile(
+    r"""
+      [\\`*_\[\]<>|&~#$!]   # the usual marks, and the dollar that starts mathematics on GitHub
+    | :(?=\S)               # a colon that could be part of an emoji or a link
+    | (?<=www)\.            # the dot that would make a link of www.example.com
+    """,
+    re.VERBOSE,
+)
 
 
 def markdown(report: Report) -> str:
-    """GitHub-flavoured Markdown."""
-    blocks = []
+    """Write a report as a document in GitHub-flavoured Markdown."""
+    written = []
     for part in paged(report, PAGE_CHARACTERS):
         if isinstance(part, Table):
-            blocks.append(_table(part))
+            written.append(_table(part))
         elif isinstance(part, Heading):
-            blocks.append(f"### {_escaped(part.text)}")
+            written.append(f"### {_escaped(part.text)}")
         else:
-            blocks.append(_escaped(part))
-    return "\n\n".join(blocks) + "\n"
+            written.append(_escaped(part))
+    return "\n\n".join(written) + "\n"
 
 
 def _escaped(text: str) -> str:
-    # Addresses and mentions are found after escapes are undone, so only a comment parts them.
-    return _SPECIAL.sub(r"\\\g<0>", visible(text)).replace("@", "@<!-- -->")
+    """The Markdown that shows some plain text exactly as it is."""
+    escaped = _SPECIAL.sub(r"\\\g<0>", visible(text))
+    # GitHub finds addresses and mentions after it undoes escapes, so only a comment parts them.
+    return escaped.replace("@", "@<!-- -->")
 
 
 def _table(table: Table) -> str:
-    def cell(text: str) -> str:
-        lines = "<br>".join(_escaped(line.strip(" ")) for line in text.split("\n"))
-        return f"**{lines}**" if isinstance(text, Strong) else lines
-
-    rule = ["--:" if kind == "n" else "---" for kind in table.kinds]
-    body = [*table.rows, *[table.footer] * bool(table.footer)]
-    rows = [map(cell, table.headers), rule, *(map(cell, row) for row in body)]
+    """Write a table as lines of Markdown, with its numbers aligned to the right."""
+    rows = [[_cell(header) for header in table.headers]]
+    rows.append(["--:" if kind == Kind.NUMBER else "---" for kind in table.kinds])
+    for row in table.body():
+        rows.append([_cell(text) for text in row])
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def _cell(text: str) -> str:
+    """Write one cell on a single line of Markdown, in bold if it is `Strong`."""
+    lines = "<br>".join(_escaped(line.strip(" ")) for line in text.split("\n"))
+    return f"**{lines}**" if isinstance(text, Strong) else lines

@@ -1,16 +1,22 @@
-"""What a written report is made of, in any format. All its strings are plain text."""
+"""What a written report is made of, in any format.
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple, TypeAlias
+A report is a list of headings, tables, grids and paragraphs. All its strings are plain text: each
+format escapes them in its own way, so a user's words are never read as markup.
+"""
+
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
+from typing import NamedTuple, Self, TypeAlias
 
 from rich.cells import cell_len
 
 BEST = "*"  # marks what is on the best path, or won its cell, where there is no colour
-GAP = 3  # between columns
-FOLDED = 24  # a longer word is folded, rather than widen its column
+COLUMN_GAP = 3  # the characters between two columns: a rule or a space, with a space on each side
 
 
 class Heading(NamedTuple):
+    """The title of a section."""
+
     text: str
 
 
@@ -21,7 +27,25 @@ class Strong(str):
 class Shaded(str):
     """The text of a table cell whose background shows a probability."""
 
-    probability = 0.0
+    probability: float
+
+    def __new__(cls, text: str, probability: float = 0.0) -> Self:
+        """Take the cell's text, and the probability that decides how dark its background is."""
+        cell = super().__new__(cls, text)
+        cell.probability = probability
+        return cell
+
+
+class Kind(StrEnum):
+    """What a column holds. That decides how it is aligned, and how it gives way on a narrow page.
+
+    Each kind equals one letter, so "tnn" is short for `[Kind.TEXT, Kind.NUMBER, Kind.NUMBER]`.
+    """
+
+    TEXT = "t"  # may be folded anywhere, even inside a word
+    NUMBER = "n"  # is aligned to the right, and never narrowed
+    ARITHMETIC = "a"  # or anything else that may wrap at its spaces, but nowhere else
+    GRID = "g"  # has a rule on its left, and only its header may be folded
 
 
 class Table(NamedTuple):
@@ -29,13 +53,15 @@ class Table(NamedTuple):
 
     headers: Sequence[str]
     rows: Sequence[Sequence[str]]
-    kinds: str  # for each column: n, numbers; g, a grid's; a, arithmetic, which wraps; t, text
+    kinds: Sequence[str]  # the `Kind` of each column
     footer: Sequence[str] = ()  # a last row, which sums up the others
 
-    def height(self) -> int:
-        """In lines, with the rule and the gap below."""
-        rows = [self.headers, *self.rows, *[self.footer] * bool(self.footer)]
-        return 2 + sum(max(cell.count("\n") for cell in row) + 1 for row in rows)
+    def body(self) -> list[Sequence[str]]:
+        """Every row below the headers, ending with the footer if there is one."""
+        rows = list(self.rows)
+        if self.footer:
+            rows.append(self.footer)
+        return rows
 
 
 class Grid(NamedTuple):
@@ -44,76 +70,19 @@ class Grid(NamedTuple):
     A tab in a cell becomes a space or a line break, whichever makes the grid shorter.
     """
 
-    corner: str
-    labels: Sequence[str]  # of the rows
-    headers: Sequence[str]
-    columns: Sequence[Mapping[int, str]]  # each one's cells, by row
-    footer: Sequence[str] = ()  # a label, and a cell for each column
-
-    def panels(self, width: int) -> list[Table]:
-        """Tables of at most this many characters across, unless a single column is wider."""
-        layouts = [list(self._panels(width, joint)) for joint in " \n"]
-        return min(layouts, key=lambda tables: (len(tables) > 1, sum(map(Table.height, tables))))
-
-    def _panels(self, width: int, joint: str) -> Iterator[Table]:
-        columns = [
-            {row: _jointed(cell, joint) for row, cell in each.items()} for each in self.columns
-        ]
-        footer = [_jointed(cell, joint) for cell in self.footer]
-        widths = [
-            GAP
-            + max(min(widest([header]), FOLDED), widest([*cells.values(), *footer[i + 1 : i + 2]]))
-            for i, (header, cells) in enumerate(zip(self.headers, columns, strict=True))
-        ]
-
-        def rows(start: int, end: int) -> list[int]:
-            return sorted({row for cells in columns[start:end] for row in cells})
-
-        def fits(start: int, end: int) -> bool:
-            labels = [self.corner, *footer[:1], *map(self.labels.__getitem__, rows(start, end))]
-            return min(widest(labels), FOLDED) + sum(widths[start:end]) <= width
-
-        start = 0
-        while start < len(columns):
-            end = start + 1
-            while end < len(columns) and fits(start, end + 1):
-                end += 1
-            yield Table(
-                [self.corner, *self.headers[start:end]],
-                [
-                    [self.labels[r], *(cells.get(r, "") for cells in columns[start:end])]
-                    for r in rows(start, end)
-                ],
-                "t" + "g" * (end - start),
-                footer and [footer[0], *footer[start + 1 : end + 1]],
-            )
-            start = end
+    corner: str  # the header above the labels
+    labels: Sequence[str]  # one for each row
+    headers: Sequence[str]  # one for each column
+    columns: Sequence[Mapping[int, str]]  # each column's cells by row number, without empty ones
+    footer: Sequence[str] = ()  # a label, and then a cell for each column
 
 
 Report: TypeAlias = list[Heading | Table | Grid | str]  # a string is a paragraph
 
 
-def shaded(text: str, probability: float) -> Shaded:
-    """A cell with a background."""
-    cell = Shaded(text)
-    cell.probability = probability
-    return cell
-
-
 def widest(cells: Sequence[str], separator: str = "\n") -> int:
-    """The width of the widest line of some cells."""
+    """The width on a terminal of the widest line of some cells, or 0 if there are no cells.
+
+    With a space as the `separator`, it is the width of their widest word.
+    """
     return max((cell_len(piece) for cell in cells for piece in cell.split(separator)), default=0)
-
-
-def paged(report: Report, width: int) -> Iterator[Heading | Table | str]:
-    """A report with its grids cut into panels."""
-    for part in report:
-        yield from part.panels(width) if isinstance(part, Grid) else [part]
-
-
-def _jointed(cell: str, joint: str) -> str:
-    if "\t" not in cell:
-        return cell
-    if joint == "\n" and cell.startswith((BEST, " ")):  # the second line starts under the number
-        joint += " " * (len(BEST) + 1)
-    return type(cell)(cell.replace("\t", joint))

@@ -1,33 +1,45 @@
-"""A report as rich text and tables that fit the terminal without ever cutting a number."""
+"""A report as rich text and tables that fit the terminal without ever cutting a number.
+
+Left to itself, rich cuts numbers in a table that is too wide, and reads strings as markup. So the
+width of each column is worked out here, and every string goes in as a `Text`.
+"""
 
 import io
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from unicodedata import bidirectional
 
 import rich.table
 from rich import box
-from rich.console import Console, ConsoleOptions, Group, RenderableType
+from rich.console import Console, ConsoleOptions, Group, JustifyMethod, RenderableType
 from rich.text import Text
 
 from hmm_cli.errors import visible
-from hmm_cli.render.report import GAP, Heading, Report, Shaded, Strong, Table, paged, widest
+from hmm_cli.render.panels import paged
+from hmm_cli.render.report import COLUMN_GAP, Heading, Kind, Report, Shaded, Strong, Table, widest
 
 PIPED_WIDTH = 100  # for tables that are not going to a terminal, unless $COLUMNS says otherwise
 MIN_TEXT_WIDTH = 5  # a column of words folds, but to no less than this
-# Each shade sets both colours, so that it reads on a light terminal and on a dark one.
+# An ASCII arrow is a character wider, so grids are cut to this share of the page to make room.
+ASCII_PAGE_SHARE = 7 / 8
+
+# The least probability that gets each shade, darkest first. Each shade sets both colours, so that
+# it reads on a light terminal and on a dark one.
 _SHADES = {
     0.6: "color(231) on color(25)",
     0.3: "color(16) on color(111)",
     0.1: "color(16) on color(153)",
     0.01: "color(16) on color(195)",
 }
-_ASCII = str.maketrans({"×": "x", "←": "<-", "→": "->", "≠": "!="})
+_ASCII_SIGNS = str.maketrans({"×": "x", "←": "<-", "→": "->", "≠": "!="})
+_RIGHT_TO_LEFT = ("R", "AL")  # Unicode's classes for the letters of Hebrew, Arabic and the like
+_LEFT_TO_RIGHT_MARK = "\u200e"
 
 
 def text_of(report: Report, console: Console | None = None) -> str:
-    """A report as a console would print it: by default, plainly."""
-    console = console or Console(file=io.StringIO(), force_terminal=False, force_jupyter=False)
+    """The text that a console would print for a report. Without a console, it has no colours."""
+    if console is None:
+        console = Console(file=io.StringIO(), force_terminal=False, force_jupyter=False)
     if not console.is_terminal and "COLUMNS" not in os.environ:
         console.width = PIPED_WIDTH
     with console.capture() as captured:
@@ -36,70 +48,100 @@ def text_of(report: Report, console: Console | None = None) -> str:
 
 
 def renderables(report: Report, options: ConsoleOptions) -> Iterator[RenderableType]:
-    """Users' words go in as `Text`, so that rich never reads them as markup."""
+    """The objects for rich to print for a report, fitted to a console's width and encoding."""
+    page_width = options.max_width
+    if options.ascii_only:
+        page_width = int(page_width * ASCII_PAGE_SHARE)
     previous = None
-    # An ASCII arrow is a character wider, which a narrower page makes room for.
-    for part in paged(report, options.max_width * (14 if options.ascii_only else 16) // 16):
-        paragraphs = isinstance(previous, str) and isinstance(part, str)
-        if previous and not paragraphs and not isinstance(previous, Heading):
+    for part in paged(report, page_width):
+        if previous and _needs_blank_line(previous, part):
             yield Text()
         if isinstance(part, Table):
             yield _table(part, options)
         elif isinstance(part, Heading):
-            yield Text(_encodable(visible(part.text), options), style="bold")
+            yield Text(_printable(visible(part.text), options), style="bold")
         else:
-            yield Text(_encodable(visible(part), options))
+            yield Text(_printable(visible(part), options))
         previous = part
 
 
-def _table(table: Table, options: ConsoleOptions) -> rich.table.Table:
-    rows = [*table.rows, *[table.footer] * bool(table.footer)]
-    cells = [[_encodable(cell, options) for cell in row] for row in [table.headers, *rows]]
-    columns = list(zip(*cells, strict=True))
-    widths = list(map(widest, columns))
-    room = options.max_width - GAP * (len(widths) - 1)
+def _needs_blank_line(above: Heading | Table | str, below: Heading | Table | str) -> bool:
+    """Whether two parts are set apart: always, except under a heading or between paragraphs."""
+    both_paragraphs = isinstance(above, str) and isinstance(below, str)
+    return not both_paragraphs and not isinstance(above, Heading)
 
-    # Narrow the columns that can give most, a character at a time.
-    least = [
-        {"n": width, "g": widest(column[1:]), "a": widest(column, " "), "t": MIN_TEXT_WIDTH}[kind]
-        for kind, width, column in zip(table.kinds, widths, columns, strict=True)
-    ]
-    widths = [min(width, max(room, floor)) for width, floor in zip(widths, least, strict=True)]
-    while sum(widths) > room:
-        loosest = max(range(len(widths)), key=lambda i: widths[i] - least[i])
-        if widths[loosest] <= least[loosest]:
-            break
-        widths[loosest] -= 1
+
+def _table(table: Table, options: ConsoleOptions) -> rich.table.Table:
+    """Turn a table into one of rich's, with each column's width fixed to suit the console."""
+    headers = [_printable(header, options) for header in table.headers]
+    body = table.body()
+    printable_body = [[_printable(cell, options) for cell in row] for row in body]
+    columns = list(zip(headers, *printable_body, strict=True))
+    gaps = COLUMN_GAP * (len(columns) - 1)
+    widths = _fitted_widths(columns, table.kinds, options.max_width - gaps)
 
     result = rich.table.Table(
-        box=box.MINIMAL if "g" in table.kinds else box.SIMPLE_HEAD,
+        box=box.MINIMAL if Kind.GRID in table.kinds else box.SIMPLE_HEAD,
         show_edge=False,
         pad_edge=False,
-        width=sum(widths) + options.max_width - room,
+        width=sum(widths) + gaps,
     )
-    for header, kind, width in zip(cells[0], table.kinds, widths, strict=True):
-        justify = "right" if kind == "n" else "left"
-        result.add_column(Text(header), width=width, overflow="fold", justify=justify)  # type: ignore[arg-type]
-    for row, texts in zip(rows, cells[1:], strict=True):
-        style = "bold" if row is table.footer else ""
-        result.add_row(*map(Text, texts, map(_style, row)), style=style)
+    for header, kind, width in zip(headers, table.kinds, widths, strict=True):
+        justify: JustifyMethod = "right" if kind == Kind.NUMBER else "left"
+        result.add_column(Text(header), width=width, overflow="fold", justify=justify)
+    for row, texts in zip(body, printable_body, strict=True):
+        cells = [Text(text, _style(cell)) for cell, text in zip(row, texts, strict=True)]
+        result.add_row(*cells, style="bold" if row is table.footer else "")
     return result
 
 
+def _fitted_widths(columns: Sequence[Sequence[str]], kinds: Sequence[str], room: int) -> list[int]:
+    """A width for each column, such that they total at most `room` if their kinds allow it.
+
+    Each column is its header and then its cells. The column that has most to give is narrowed
+    first, a character at a time.
+    """
+    least_widths = [_least_width(column, kind) for column, kind in zip(columns, kinds, strict=True)]
+    widths = []
+    for column, least in zip(columns, least_widths, strict=True):
+        widths.append(min(widest(column), max(room, least)))
+    while sum(widths) > room:
+        slack = [width - least for width, least in zip(widths, least_widths, strict=True)]
+        if max(slack) <= 0:
+            break
+        widths[slack.index(max(slack))] -= 1
+    return widths
+
+
+def _least_width(column: Sequence[str], kind: str) -> int:
+    """How far a column of some `Kind` may be narrowed, given its header and then its cells."""
+    if kind == Kind.NUMBER:
+        return widest(column)
+    if kind == Kind.GRID:
+        _header, *cells = column
+        return widest(cells)
+    if kind == Kind.ARITHMETIC:
+        return widest(column, separator=" ")
+    return MIN_TEXT_WIDTH
+
+
 def _style(cell: str) -> str:
+    """The rich style of a cell that is `Strong` or `Shaded`. A plain cell's style is empty."""
+    if isinstance(cell, Strong):
+        return "bold green"
     if isinstance(cell, Shaded):
-        return next((style for least, style in _SHADES.items() if cell.probability >= least), "")
-    return "bold green" if isinstance(cell, Strong) else ""
+        for least_probability, style in _SHADES.items():
+            if cell.probability >= least_probability:
+                return style
+    return ""
 
 
-def _encodable(text: str, options: ConsoleOptions) -> str:
+def _printable(text: str, options: ConsoleOptions) -> str:
+    """Adapt some text so that a console can encode it, and keeps the columns after it in order."""
     if options.ascii_only:
-        return (
-            text.translate(_ASCII)
-            .encode(options.encoding, "backslashreplace")
-            .decode(options.encoding)
-        )
-    if text.isascii() or not any(bidirectional(c) in ("R", "AL") for c in text):
+        encoded = text.translate(_ASCII_SIGNS).encode(options.encoding, "backslashreplace")
+        return encoded.decode(options.encoding)
+    if text.isascii() or not any(bidirectional(letter) in _RIGHT_TO_LEFT for letter in text):
         return str(text)
-    # A left-to-right mark, or the next columns would be drawn as part of a right-to-left phrase.
-    return text.replace("\n", "\u200e\n") + "\u200e"
+    # Without the mark, the next columns would be drawn as part of a right-to-left phrase.
+    return "\n".join(line + _LEFT_TO_RIGHT_MARK for line in text.split("\n"))
