@@ -16,31 +16,43 @@ from markdown_it import MarkdownIt
 from rich.cells import cell_len
 
 from hmm_cli import Tagger, train
+from hmm_cli.decode.forward_backward import ForwardBackward
 from hmm_cli.figures import probability
-from hmm_cli.render.report import Table
+from hmm_cli.render import document
+from hmm_cli.render.report import Kind, Table
+from hmm_cli.render.terminal import text_of
 from hmm_cli.store.file import BUNDLED
 from tests.conftest import CORPORA, DOGS, SAMPLE, failure, hmm, objects, output, pairs, write
 
 WORDS = [word for sentence in pairs(SAMPLE)[:8] for word, _ in sentence]
+# Words that rich, Markdown, XML, LaTeX or a terminal would take for markup.
 HOSTILE = r"[/] [bold] :smile: a_b & 50% <b> *x* a@b.com a|b $y$ \z {#~^} `c` -- " + "\x1b[31m न"
+HOSTILE_AS_SHOWN = set(HOSTILE.replace("\x1b", r"\x1b").split())
 
 
 @cache
-def taggers():
-    corpus = pairs(SAMPLE)
-    return Tagger.load(BUNDLED), train(corpus), train(corpus, textbook=True, add_k=0.1)
+def tagger_of(kind):
+    """A tagger with the "bundled" model, or a "default" or "textbook" one trained on the sample."""
+    if kind == "bundled":
+        return Tagger.load(BUNDLED)
+    if kind == "textbook":
+        return train(pairs(SAMPLE), textbook=True, add_k=0.1)
+    return train(pairs(SAMPLE))
 
 
 def dogs(*options):
+    """What `explain` prints for "Dogs bark" under the two-state example model."""
     return output("explain", "-m", DOGS, "Dogs bark", *options)
 
 
 def test_json_follows_the_contract():
+    def score_and_backpointer(cell):
+        return round(math.exp(cell["log_prob"]), 9), cell["from"]
+
     shown = json.loads(dogs("--to", "json"))
-    cells = [
-        {state: (round(math.exp(cell["log_prob"]), 9), cell["from"]) for state, cell in row.items()}
-        for row in shown["trellis"]
-    ]
+    cells = []
+    for column in shown["trellis"]:
+        cells.append({state: score_and_backpointer(cell) for state, cell in column.items()})
     assert (shown["words"], shown["path"]) == (["Dogs", "bark"], ["Noun", "Verb"])
     assert cells == [
         {"Noun": (0.54, None), "Verb": (0.04, None)},
@@ -49,7 +61,8 @@ def test_json_follows_the_contract():
 
 
 def test_steps_show_every_product_and_mark_the_winners():
-    assert re.findall(r"(\* )?\S+ × \S+ × \S+ = (0\S+)", dogs("--steps"))[:4] == [
+    marks_and_products = re.findall(r"(\* )?\S+ × \S+ × \S+ = (0\S+)", dogs("--steps"))
+    assert marks_and_products[:4] == [
         ("* ", "0.0108"),
         ("", "0.004"),
         ("* ", "0.3888"),
@@ -62,23 +75,51 @@ def test_log_shows_sums():
 
 
 @given(
-    st.integers(0, 2),
+    st.sampled_from(["bundled", "default", "textbook"]),
     st.lists(st.sampled_from([*WORDS, "Zorb", "glorping", "55512"]), min_size=1, max_size=4),
 )
-def test_explain_agrees_with_tag_and_its_arithmetic_is_true(which, words):
-    tagger = taggers()[which]
+def test_explain_agrees_with_tag_and_its_arithmetic_is_true(kind, words):
+    tagger = tagger_of(kind)
     shown = tagger.explain(words, steps=True)
     assert list(zip(words, shown.tags, strict=True)) == tagger.tag(words)
-    ((trace, _),) = shown.sentences
-    for arc, state, cells in zip(
-        trace.best_arcs, trace.path, shown.to_dict()["trellis"], strict=False
-    ):
+
+    (sentence,) = shown.sentences
+    trace = sentence.trace
+    trellis = shown.to_dict()["trellis"]
+    for arc, state, cells in zip(trace.best_arcs, trace.path, trellis, strict=False):
         assert arc.log_product() == pytest.approx(cells[state]["log_prob"])
-    tables = [part for part in shown.report() if isinstance(part, Table) and part.kinds[-1] == "a"]
-    sums = [row[-1].removeprefix("* ").split(" = ") for table in tables for row in table.rows]
-    assert len(sums) >= 4 * len(words)
-    for working, result in sums:
+
+    equations = []
+    for part in shown.report():
+        if isinstance(part, Table) and part.kinds[-1] == Kind.ARITHMETIC:
+            equations += [row[-1].removeprefix("* ") for row in part.rows]
+    assert len(equations) >= 4 * len(words)
+    for equation in equations:
+        working, result = equation.split(" = ")
         assert eval(working.replace("×", "*")) / float(result) == pytest.approx(1, abs=2e-3)
+
+
+def test_a_trace_sweeps_once_for_its_totals_and_once_for_its_posteriors(english, monkeypatch):
+    sweeps = []
+    sweep = ForwardBackward.__init__
+
+    def counted_sweep(*arguments, **options):
+        sweeps.append(arguments)
+        sweep(*arguments, **options)
+
+    monkeypatch.setattr(ForwardBackward, "__init__", counted_sweep)
+    assert len(english.explain("Time flies").to_dict()["confidence"]) == 2
+    assert len(sweeps) == 2
+
+
+def test_the_kinds_of_columns_may_be_given_as_letters():
+    headers = ["text", "number", "grid", "arithmetic"]
+    rows = [["dog", "7", "0.5", " × ".join(["0.25"] * 30)]]
+    by_name = Table(headers, rows, [Kind.TEXT, Kind.NUMBER, Kind.GRID, Kind.ARITHMETIC])
+    by_letter = Table(headers, rows, "tnga")
+    assert text_of([by_letter]) == text_of([by_name])
+    for form in ("markdown", "latex"):
+        assert document([by_letter], form) == document([by_name], form)
 
 
 @given(st.floats(-1e5, 30))
@@ -87,8 +128,10 @@ def test_probabilities_never_underflow(log_value):
 
 
 def hundred_states():
+    """Write a model in which every one of `WORDS` has 100 candidates, and return its path."""
     states = [f"S{n}" for n in range(100)]
-    row = {state: (n + 1) / 5050 for n, state in enumerate(states)}
+    weights = range(1, 101)
+    row = {state: weight / sum(weights) for state, weight in zip(states, weights, strict=True)}
     emissions = {state: dict.fromkeys(WORDS, 0.01) for state in states}
     model = {"start": row, "transitions": dict.fromkeys(states, row), "emissions": emissions}
     return write("wide.json", json.dumps(model))
@@ -97,15 +140,13 @@ def hundred_states():
 @pytest.mark.parametrize("columns", [60, 80, 200])
 @pytest.mark.parametrize(("wide", "length"), [(False, 2), (False, 40), (True, 3)])
 def test_tables_fit_and_numbers_are_never_cut(columns, wide, length):
-    words = WORDS[:length] if wide else [*WORDS[: length - 1], "pneumono" * 9]
-    command = (
-        "explain",
-        " ".join(words),
-        "--from",
-        "tokens",
-        "-m",
-        hundred_states() if wide else BUNDLED,
-    )
+    if wide:
+        model = hundred_states()
+        words = WORDS[:length]
+    else:
+        model = BUNDLED
+        words = [*WORDS[: length - 1], "pneumono" * 9]
+    command = ["explain", " ".join(words), "--from", "tokens", "-m", model]
     table = output(*command, "--states", 100, COLUMNS=str(columns))
     assert max(map(cell_len, table.split("\n"))) <= columns
     (shown,) = objects(*command, "--to", "json")
@@ -137,10 +178,9 @@ def test_why_not_finds_the_best_path_through_the_tag():
 
 
 def test_why_not_says_why_a_tag_was_no_candidate():
-    def reason(*options):
-        return objects("explain", "the dog", "--to", "json", "--why-not", *options)[0]["why_not"][
-            "reason"
-        ]
+    def reason(question, *options):
+        (shown,) = objects("explain", "the dog", "--to", "json", "--why-not", question, *options)
+        return shown["why_not"]["reason"]
 
     assert "times less likely than DET|DT" in reason("the=VERB")
     assert "on the best path" in reason("the=DET")
@@ -160,19 +200,17 @@ def test_why_not_says_why_a_tag_was_no_candidate():
     ],
 )
 def test_bad_questions(question, message):
-    assert message in failure(
-        "explain", "-m", DOGS, "Dogs bark Dogs", "--why-not", question, status=2
-    )
+    error = failure("explain", "-m", DOGS, "Dogs bark Dogs", "--why-not", question, status=2)
+    assert message in error
 
 
 def test_text_may_come_on_stdin_and_hold_several_sentences():
-    shown = objects(
-        "explain", "--to", "json", "--why-not", "sleep=NOUN", stdin="Dogs bark. Cats sleep."
-    )
-    assert [("why_not" in each, each["words"][0]) for each in shown] == [
-        (False, "Dogs"),
-        (True, "Cats"),
-    ]
+    text = "Dogs bark. Cats sleep."
+    first, second = objects("explain", "--to", "json", "--why-not", "sleep=NOUN", stdin=text)
+    assert first["words"][0] == "Dogs"
+    assert "why_not" not in first
+    assert second["words"][0] == "Cats"
+    assert "why_not" in second
 
 
 def test_limits():
@@ -182,24 +220,24 @@ def test_limits():
 
 
 def hostile(to):
-    options = ["--why-not", "4=NOUN", *["--steps", "--paths", "2"] * (to != "svg"), "--to", to]
+    """What `explain` writes of `HOSTILE` in a format, with every section that the format has."""
+    options = ["--why-not", "4=NOUN", "--to", to]
+    if to != "svg":
+        options += ["--steps", "--paths", "2"]
     text = output("explain", HOSTILE, "--from", "tokens", *options)
     assert "\x1b" not in text
     return text
 
 
-SHOWN = HOSTILE.replace("\x1b", r"\x1b").split()
-
-
 def test_words_stay_text_in_tables():
-    assert set(SHOWN) <= set(hostile("table").split())
+    assert set(hostile("table").split()) >= HOSTILE_AS_SHOWN
 
 
 def test_words_stay_text_in_markdown():
     parser = MarkdownIt().enable(["table", "strikethrough"])
     parts = [child for token in parser.parse(hostile("markdown")) for child in token.children or ()]
     texts = {part.content for part in parts if part.type == "text"}
-    assert set(SHOWN) - {"a@b.com"} <= {word for text in texts for word in text.split()}
+    assert HOSTILE_AS_SHOWN - {"a@b.com"} <= {word for text in texts for word in text.split()}
     assert not any("a@b" in text for text in texts)  # which GitHub would make a link of
     assert {part.content for part in parts if part.type == "html_inline"} <= {"<br>", "<!-- -->"}
     assert {part.type for part in parts} <= {"text", "html_inline", "strong_open", "strong_close"}
@@ -207,7 +245,7 @@ def test_words_stay_text_in_markdown():
 
 def test_words_stay_text_in_a_self_contained_svg():
     svg = hostile("svg")
-    assert set(SHOWN) <= set(ElementTree.fromstring(svg).itertext())
+    assert set(ElementTree.fromstring(svg).itertext()) >= HOSTILE_AS_SHOWN
     assert not re.search(r"href|@import|url\((?!#)", svg)
     assert dogs("--to", "svg").count("marker-end") == 4
 

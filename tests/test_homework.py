@@ -15,61 +15,87 @@ from hmm_cli import Tagger
 from tests.conftest import CORPORA, DOGS, SAMPLE, failure, hmm, objects, output, write
 from tests.test_decoder import every_path, random_model
 
-JANET, ICE_CREAM = CORPORA / "janet.json", CORPORA / "ice-cream.json"
+JANET = CORPORA / "janet.json"
+ICE_CREAM = CORPORA / "ice-cream.json"
 EXERCISE = """<s> Mary/N can/M see/V Will/N </s>
 <s> Will/N will/M see/V Mary/N </s>
 <s> Will/M Spot/N see/V </s>"""
 
 
+def forward_by_enumeration(model, words, state):
+    """The total of every path through some words that reaches a state at the last of them."""
+    paths = every_path(model, words, ended=False)
+    return sum(probability for path, probability in paths.items() if path[-1] == state)
+
+
+def backward_by_enumeration(model, state, later_words):
+    """The total of every way on from a state, through the later words and to the end."""
+    total = 0
+    for later_states in product(model["start"], repeat=len(later_words)):
+        path = [state, *later_states]
+        factors = [model["transitions"][before][after] for before, after in pairwise(path)]
+        for later_state, word in zip(later_states, later_words, strict=True):
+            factors.append(model["emissions"][later_state][word])
+        factors.append(model.get("end", {}).get(path[-1], 1))
+        total += math.prod(factors)
+    return total
+
+
+def from_log(log_value):
+    """The probability that a logarithm in JSON stands for. Null stands for 0."""
+    return 0 if log_value is None else math.exp(log_value)
+
+
+def dogs_with(changes):
+    """Write the two-state example model with some of its fields replaced, and return its path."""
+    return write("model.json", json.dumps(json.loads(DOGS.read_bytes()) | changes))
+
+
+def trellis_of(*arguments, **options):
+    """What `explain` prints before its section on the best path."""
+    return output("explain", *arguments, **options).split("Best path")[0]
+
+
 def test_forward_backward_and_the_best_paths_match_enumeration():
-    chance, tried = random.Random(4), 0
+    chance = random.Random(4)
+    tried = 0
     for _ in range(200):
-        model, words = random_model(chance), chance.choices("xyz", k=chance.randint(1, 4))
-        if not (paths := {path: p for path, p in every_path(model, words).items() if p}):
+        model = random_model(chance)
+        words = chance.choices("xyz", k=chance.randint(1, 4))
+        possible = {path: score for path, score in every_path(model, words).items() if score}
+        if not possible:
             continue
         tried += 1
         shown = Tagger.load(model).explain(words, paths=300).to_dict()
-        found = [tuple(each["path"]) for each in shown["paths"]]
-        assert sorted(found) == sorted(paths)
-        assert found[0] == tuple(shown["path"])
-        assert [paths[path] for path in found] == sorted(paths.values(), reverse=True)
-        assert [math.exp(each["log_prob"]) for each in shown["paths"]] == pytest.approx(
-            [paths[p] for p in found]
-        )
-        for i, cells in enumerate(shown["trellis"]):
-            prefixes = every_path(model, words[: i + 1], ended=False)
+
+        ranked = [tuple(entry["path"]) for entry in shown["paths"]]
+        assert sorted(ranked) == sorted(possible)
+        assert ranked[0] == tuple(shown["path"])
+        true_scores = [possible[path] for path in ranked]
+        assert true_scores == sorted(possible.values(), reverse=True)
+        shown_scores = [math.exp(entry["log_prob"]) for entry in shown["paths"]]
+        assert shown_scores == pytest.approx(true_scores)
+
+        for position, cells in enumerate(shown["trellis"]):
             for state, cell in cells.items():
-                assert math.exp(cell["log_forward"]) == pytest.approx(
-                    sum(p for path, p in prefixes.items() if path[-1] == state)
-                )
-                ways_on = sum(
-                    math.prod(model["transitions"][a][b] for a, b in pairwise([state, *rest]))
-                    * math.prod(
-                        model["emissions"][s][w] for s, w in zip(rest, words[i + 1 :], strict=True)
-                    )
-                    * model.get("end", {}).get([state, *rest][-1], 1)
-                    for rest in product(model["start"], repeat=len(words) - i - 1)
-                )
-                log_backward = cell["log_backward"]
-                assert (0 if log_backward is None else math.exp(log_backward)) == pytest.approx(
-                    ways_on
-                )
+                forward = forward_by_enumeration(model, words[: position + 1], state)
+                backward = backward_by_enumeration(model, state, words[position + 1 :])
+                assert math.exp(cell["log_forward"]) == pytest.approx(forward)
+                assert from_log(cell["log_backward"]) == pytest.approx(backward)
     assert tried > 120
 
 
 @pytest.mark.parametrize(
-    ("algorithm", "row", "step"),
+    ("algorithm", "hot_scores", "step"),
     [
-        ("forward", ["Hot", "0.32", "0.0404", "0.0235"], "0.0384 + 0.002 = 0.0404"),
-        ("backward", ["Hot", "0.0836", "0.28", "1"], "0.24 + 0.04 = 0.28"),
+        ("forward", [0.32, 0.0404, 0.0235], "0.0384 + 0.002 = 0.0404"),
+        ("backward", [0.0836, 0.28, 1], "0.24 + 0.04 = 0.28"),
     ],
 )
-def test_the_other_tables_and_their_sums(algorithm, row, step):
+def test_the_other_tables_and_their_sums(algorithm, hot_scores, step):
     text = output("explain", "-m", ICE_CREAM, "3 1 3", "--algorithm", algorithm, "--steps")
-    cells = re.search(r"(?m)^Hot +│.*", text)[0].replace("│", "").split()
-    assert [cells[0], *map(float, cells[1:])] == pytest.approx(
-        [row[0], *map(float, row[1:])], abs=2e-4
-    )
+    cells = re.search(r"(?m)^Hot +│(.*)", text)[1].split("│")
+    assert [float(cell) for cell in cells] == pytest.approx(hot_scores, abs=2e-4)
     assert step in text
     assert "All paths together score 0.02856" in text
 
@@ -83,47 +109,33 @@ def test_runners_up_are_marked_where_they_differ():
 def test_the_trellis_is_a_grid_of_words_by_states():
     lines = output("explain", "-m", JANET, "Janet will back the bill", COLUMNS="80").split("\n")
     assert lines[3].replace("│", "").split() == ["state", "Janet", "will", "back", "the", "bill"]
-    assert [line.split()[0] for line in lines[5:19:2]] == [
-        "NNP",
-        "MD",
-        "VB",
-        "JJ",
-        "NN",
-        "RB",
-        "DT",
-    ]
+    first_lines_of_rows = lines[5:19:2]  # at this width, each of the seven rows takes two lines
+    labels = [line.split()[0] for line in first_lines_of_rows]
+    assert labels == ["NNP", "MD", "VB", "JJ", "NN", "RB", "DT"]
 
 
 def test_a_long_sentence_continues_in_panels_and_says_what_is_hidden():
     text = "The quick brown fox that we saw last night jumps over the lazy dog"
     text += " and then runs back home ."
-    trellis = output("explain", text, COLUMNS="80").split("Best path")[0]
+    trellis = trellis_of(text, COLUMNS="80")
     headers = [line for line in trellis.split("\n") if line.startswith("state ")]
     assert [cell.split()[0] for line in headers for cell in line.split("│")[1:]] == text.split()
     assert trellis.count("\n") < 75
     (shown,) = objects("explain", text, "--to", "json")
-    hidden = sum(map(len, shown["trellis"])) - trellis.count("← ") + 1
+    cells_shown = trellis.count("← ") - 1  # each cell has an arrow, and so has the legend
+    hidden = sum(map(len, shown["trellis"])) - cells_shown
     assert f"Hidden: {hidden} less likely" in trellis
-    assert output("explain", text, "--states", 1).split("Best path")[0].count("← ") == 20 + 1
+    assert trellis_of(text, "--states", 1).count("← ") - 1 == len(text.split())
 
 
 def test_the_rivals_cells_are_always_shown():
-    options = (
-        "-m",
-        JANET,
-        "Janet will back the bill",
-        "--states",
-        1,
-        "--why-not",
-        "back=JJ",
-        "--why-not",
-        "bill=VB",
-    )
-    text = output("explain", *options)
+    command = ["explain", "-m", JANET, "Janet will back the bill"]
+    command += ["--why-not", "back=JJ", "--why-not", "bill=VB"]
+    text = output(*command, "--states", 1)
     assert re.findall(r"(?m)^(\w+) +│", text) == ["state", "NNP", "MD", "VB", "JJ", "NN", "DT"]
     assert text.count("Why not") == 2
-    answers = objects("explain", *options[:3], *options[5:], "--to", "json")[0]["why_not"]
-    assert [answer["position"] for answer in answers] == [3, 5]
+    (shown,) = objects(*command, "--to", "json")
+    assert [answer["position"] for answer in shown["why_not"]] == [3, 5]
 
 
 def test_a_number_that_could_be_a_word_is_said_to_be():
@@ -134,9 +146,8 @@ def test_a_number_that_could_be_a_word_is_said_to_be():
 
 
 def test_the_drawing_has_a_start_and_the_best_paths_factors():
-    texts = set(
-        ElementTree.fromstring(output("explain", "-m", DOGS, "Dogs bark", "--to", "svg")).itertext()
-    )
+    svg = output("explain", "-m", DOGS, "Dogs bark", "--to", "svg")
+    texts = set(ElementTree.fromstring(svg).itertext())
     assert {"start", "× 0.6", "× 0.9", "× 0.8"} <= texts
     for option in (["--steps"], ["--paths", 2], ["--algorithm", "forward"]):
         assert option[0] in failure("explain", "Dogs", "--to", "svg", *option, status=2)
@@ -159,8 +170,7 @@ def test_shown_json_is_a_hand_written_model_that_scores_the_same():
 
 
 def test_fractions_are_used_and_shown_as_written():
-    model = json.loads(DOGS.read_bytes()) | {"start": {"Noun": "2/3", "Verb": "1 / 2"}}
-    path = write("model.json", json.dumps(model))
+    path = dogs_with({"start": {"Noun": "2/3", "Verb": "1 / 2"}})
     assert Tagger.load(path).explain("Dogs").log_prob == pytest.approx(math.log(0.6))
     assert re.search(r"0.6667 \(2/3\) +│ 0.5 \(1/2\) +│ 1.167", output("show", "-m", path))
     assert json.loads(output("show", "-m", path, "--to", "json"))["start"]["Noun"] == "2/3"
@@ -177,7 +187,7 @@ def test_fractions_are_used_and_shown_as_written():
     ],
 )
 def test_a_dead_end_is_drawn_and_its_zero_is_named(change, reason, drawn):
-    path = write("model.json", json.dumps(json.loads(DOGS.read_bytes()) | change))
+    path = dogs_with(change)
     for to in ("table", "markdown", "latex", "svg"):
         result = hmm("explain", "-m", path, "Dogs bark", "--to", to, status=1)
         assert reason in result.stderr
@@ -200,10 +210,11 @@ def test_show_prints_words_and_only_the_heaviest_of_a_large_model():
 
 def test_show_as_csv_has_every_entry():
     hmm("train", SAMPLE, "--textbook")
-    rows = list(csv.DictReader(io.StringIO(output("show", "--to", "csv")[1:])))
+    sheet = output("show", "--to", "csv").removeprefix("\ufeff")
+    rows = list(csv.DictReader(io.StringIO(sheet)))
+    # Each of the sample's 16 states has emissions that sum to 1.
     for table, total in (("start", 1), ("emission", 16)):
-        assert sum(
-            float(row["probability"]) for row in rows if row["table"] == table
-        ) == pytest.approx(total)
+        probabilities = [float(row["probability"]) for row in rows if row["table"] == table]
+        assert sum(probabilities) == pytest.approx(total)
     assert "\\begin{longtable}" in output("show", "-m", DOGS, "--to", "latex")
     assert "| Noun | 0.9 | 0.2 | 1.1 |" in output("show", "-m", DOGS, "--to", "markdown")
