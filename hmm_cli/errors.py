@@ -25,7 +25,7 @@ class UsageError(HmmError):
 class NoPathError(HmmError):
     """The model gives a sentence probability 0."""
 
-    place = 0  # the index, among all the words of the block, of the word where the last path ended
+    word = 0  # the index, among all the words of the block, of the word where the last path ended
 
 
 def quote(text: str) -> str:

@@ -21,10 +21,11 @@ from hmm_cli.formats.passage import Passage
 from hmm_cli.formats.text import from_text
 from hmm_cli.model.annotator import Annotator
 from hmm_cli.model.base import Model
-from hmm_cli.model.cache import CandidateCache, Lexicon
+from hmm_cli.model.cache import CandidateCache
 from hmm_cli.model.decoded import decode_in_blocks
+from hmm_cli.model.lexicon import Lexicon
+from hmm_cli.saving import StrPath
 from hmm_cli.store import file, schema
-from hmm_cli.store.file import StrPath
 from hmm_cli.text.annotations import Wanted
 from hmm_cli.text.sentences import Sentences
 from hmm_cli.tokenise.tokeniser import Tokeniser

@@ -13,12 +13,12 @@ from hmm_cli.errors import HmmError, UsageError
 from hmm_cli.formats import corpus as corpora
 from hmm_cli.formats.detect.recognise import CorpusOptions
 from hmm_cli.formats.folders import find_files
-from hmm_cli.formats.inputs import InputOptions
+from hmm_cli.formats.interface import InputOptions
 from hmm_cli.model.base import Model
 from hmm_cli.model.classroom import ClassroomModel, TextbookModel
 from hmm_cli.model.field_rules import MAX_NUMBER
 from hmm_cli.model.lexicalised.model import LexicalisedModel
-from hmm_cli.store.file import StrPath
+from hmm_cli.saving import StrPath
 from hmm_cli.tagger import Tagger
 from hmm_cli.tagging.pipeline import Pipeline, TagOptions
 from hmm_cli.text.annotations import Wanted
@@ -26,8 +26,8 @@ from hmm_cli.text.corpus import Corpus, TaggedInput, as_corpus
 from hmm_cli.text.sentences import Sentences, in_blocks
 from hmm_cli.tokenise.learn import learn_rules
 from hmm_cli.training import baum_welch, corrections, fit_sentence, supervised, untagged
-from hmm_cli.training.counting import Limits
 from hmm_cli.training.plain_text import Text
+from hmm_cli.training.pruning import Limits
 
 Say: TypeAlias = Callable[[str], None]  # takes a line that is meant for the user
 

@@ -10,7 +10,7 @@ from udtools import udeval
 
 from hmm_cli import check
 from hmm_cli.formats.blocks import Block
-from hmm_cli.formats.inputs import Reading
+from hmm_cli.formats.interface import Reading
 from hmm_cli.tagging.pipeline import Pipeline, TagOptions
 from hmm_cli.tagging.tasks import Task
 

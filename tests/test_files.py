@@ -211,6 +211,12 @@ def test_the_extension_chooses_the_format_for_text(to):
     assert Path(f"out.{to}").read_text() == "word,tag\nDogs,Noun\n"
 
 
+def test_a_table_among_texts_is_written_in_their_format():
+    inputs = write("a.csv", "word,tag\nDogs,\n"), write("b.txt", "bark")
+    hmm("tag", "-m", DOGS, *inputs, "-o", "out.jsonl")
+    assert Path("out.jsonl").read_text() == output("tag", "-m", DOGS, *inputs, "--to", "jsonl")
+
+
 def test_a_model_may_be_compressed():
     hmm("train", SAMPLE, "-m", "model.json.gz")
     hmm("train", SAMPLE, "-m", "model.json.gz")

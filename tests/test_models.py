@@ -17,7 +17,7 @@ from hmm_cli import HmmError, Tagger, read_corpus, train
 from hmm_cli.arrays import KeyTable
 from hmm_cli.store.file import BUNDLED
 from hmm_cli.training import supervised
-from hmm_cli.training.counting import Limits
+from hmm_cli.training.pruning import Limits
 from tests.conftest import SAMPLE, counts, pairs, saved
 
 

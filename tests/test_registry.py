@@ -10,7 +10,7 @@ import pytest
 
 from hmm_cli import Tagger, formats
 from hmm_cli.formats import registry
-from hmm_cli.formats.inputs import InputOptions
+from hmm_cli.formats.interface import InputOptions
 from hmm_cli.formats.outputs import named_format
 from hmm_cli.tagging.destinations import run
 from hmm_cli.tagging.pipeline import Pipeline, TagOptions

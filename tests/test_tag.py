@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from hmm_cli import HmmError
 from hmm_cli.formats import blocks
 from hmm_cli.formats.folders import InputFile
-from hmm_cli.formats.inputs import InputOptions
+from hmm_cli.formats.interface import InputOptions
 from hmm_cli.tagging.pipeline import Pipeline, TagOptions
 from hmm_cli.text.annotations import Wanted
 from tests.conftest import DOGS, SAMPLE, conllu, failure, hmm, objects, output, write

@@ -9,9 +9,7 @@ Run it with `make model`. The teacher and its labels are cached, so a stopped ru
 import argparse
 import re
 import unicodedata
-from collections import Counter
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -189,7 +187,7 @@ def student(
     This is what `hmm train --thorough` does, but within tighter limits.
     """
     corpus = mixed(treebank, labelled)
-    words = Counter(chain.from_iterable(sentence.words for sentence in corpus.sentences))
+    words = corpus.word_counts()
     print(f"Counting {words.total():,} words", flush=True)
     rules = rules._replace(starters=starters(corpus.sentences, words))
     model = supervised.lexicalised(corpus, rules, LIMITS)

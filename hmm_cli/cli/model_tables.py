@@ -8,21 +8,10 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple, TypedDict
 
 from hmm_cli.cli.probability_tables import full_grid, heaviest_entries
-from hmm_cli.cli.word_tables import WORD_HEADER, word_report, word_rows
 from hmm_cli.errors import listed, visible
 from hmm_cli.figures import plural
 from hmm_cli.model.base import Model, Probabilities
 from hmm_cli.render.report import Grid, Heading, Report, Table
-
-__all__ = [
-    "CSV_HEADER",
-    "WORD_HEADER",
-    "model_report",
-    "model_rows",
-    "summary",
-    "word_report",
-    "word_rows",
-]
 
 MAX_FULL_STATES = 20  # with more states, every table shows only its heaviest entries
 MAX_FULL_WORDS = 60  # with more words, the emission table does

@@ -1,4 +1,4 @@
-"""`hmm show` prints a model's tables or its entries for some words. `model_tables.py` has both."""
+"""`hmm show` prints a model's tables or its entries for some words."""
 
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -46,27 +46,27 @@ def show(
 
 def _show_words(model: "Model", name: str, words: Sequence[str], output: str) -> None:
     """Print what the model called `name` knows of some words, in the format `output`."""
-    from hmm_cli.cli import model_tables
+    from hmm_cli.cli import word_tables
 
-    rows = [row for word in words for row in model_tables.word_rows(model, word)]
+    rows = [row for word in words for row in word_tables.word_rows(model, word)]
     if output == "csv":
-        _write_csv(model_tables.WORD_HEADER, (list(row.values()) for row in rows))
+        _write_csv(word_tables.WORD_HEADER, (list(row.values()) for row in rows))
     elif output == "json":
         write_json(rows)
     else:
-        _write_report(name, model_tables.word_report(model, words), output)
+        _write_report(name, word_tables.word_report(model, words), output)
 
 
 def _show_model(model: "Model", name: str, output: str) -> None:
     """Print the tables of the model called `name`, in the format `output`."""
     from hmm_cli.cli import model_tables
     from hmm_cli.model.classroom import ClassroomModel
-    from hmm_cli.store import file, schema
+    from hmm_cli.store import file, hand_written
 
     if output == "csv":
         _write_csv(model_tables.CSV_HEADER, model_tables.model_rows(model))
     elif output == "json" and isinstance(model, ClassroomModel):
-        write_text(file.dumps(schema.tables_json(model)).decode())  # as a hand-written model
+        write_text(file.dumps(hand_written.tables_json(model)).decode())  # as a hand-written model
     elif output == "json":
         write_json({"model": name, **model_tables.summary(model)})
     else:

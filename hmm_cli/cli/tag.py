@@ -92,7 +92,7 @@ def tag(
 ) -> None:
     """Tag each word with its part of speech."""
     from hmm_cli.formats.blocks import STDIN
-    from hmm_cli.formats.inputs import InputOptions
+    from hmm_cli.formats.interface import InputOptions
     from hmm_cli.formats.outputs import named_format
     from hmm_cli.store import file
     from hmm_cli.tagger import Tagger

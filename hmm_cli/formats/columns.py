@@ -12,8 +12,9 @@ from hmm_cli.errors import HmmError, quote
 from hmm_cli.formats.blocks import BOM, Block, regroup, through_blank_line
 from hmm_cli.formats.cells import BLANK, PADDING, SPACES, Record, filled, read_records
 from hmm_cli.formats.detect.evidence import table_separator
+from hmm_cli.formats.detect.headers import WORD_NAMES
 from hmm_cli.formats.detect.placing import Placer
-from hmm_cli.formats.detect.sample import WORD_NAMES, Sample
+from hmm_cli.formats.detect.sample import Sample
 from hmm_cli.formats.interface import (
     Chooser,
     Evidence,
@@ -247,7 +248,7 @@ def _new_cells(
     targets = layout.targets()
     # In the widest formats, sentences differ in width, so a new column goes at each row's end.
     is_ragged = layout.numbers is not None and layout.most >= OPEN_WIDTH and not layout.header
-    for row, (place, cells) in enumerate(zip(rows.places, rows.cells, strict=True)):
+    for row, (place, cells) in enumerate(zip(rows.record_numbers, rows.cells, strict=True)):
         new_cells = {}
         for column, name in targets.items():
             if is_ragged and column >= layout.most:

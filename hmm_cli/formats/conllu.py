@@ -124,7 +124,7 @@ def parse(block: Block, layout: Layout) -> Rows:
     has_ids = "id" in layout.header
     id_column = layout.header.index("id") if has_ids else 0
     add_cells = rows.cells.append
-    add_place = rows.places.append
+    add_place = rows.record_numbers.append
     for place, line in enumerate(lines):
         cells = line.split("\t")
         if len(cells) != width or not cells[word_column]:
@@ -213,7 +213,7 @@ def _fill_column(
 
     misc_column = _misc_column(rows.layout)
     key = f"Hmm{name.title()}"
-    for place, cells, value in zip(rows.places, rows.cells, values, strict=True):
+    for place, cells, value in zip(rows.record_numbers, rows.cells, values, strict=True):
         if cells[column] not in kept:
             cells[column] = value
         elif not keep_tags:
@@ -255,7 +255,7 @@ def _block_text(rows: Rows) -> str:
     """Write each word's cells back into its record, and return the text of the whole block."""
     records = rows.records
     has_returns = "\r" in rows.block.text
-    for place, text in zip(rows.places, map("\t".join, rows.cells), strict=True):
+    for place, text in zip(rows.record_numbers, map("\t".join, rows.cells), strict=True):
         if has_returns and records[place].endswith("\r"):
             text += "\r"
         records[place] = text
@@ -268,13 +268,13 @@ def sentence_texts(rows: Rows) -> list[str]:
     texts = []
     start = 0
     for first_row, end_row in pairwise(rows.bounds()):
-        end = rows.places[end_row - 1] + 1
+        end = rows.record_numbers[end_row - 1] + 1
         while end < len(records) and _EMPTY_NODE.match(records[end]):
             end += 1
         lines = [
             line for line in records[start:end] if line.strip() and not _PLUS_HEADER.match(line)
         ]
-        blank_line = "\r\n" if records[rows.places[first_row]].endswith("\r") else "\n"
+        blank_line = "\r\n" if records[rows.record_numbers[first_row]].endswith("\r") else "\n"
         texts.append("\n".join(lines) + "\n" + blank_line)
         start = end
     return texts

@@ -102,7 +102,7 @@ def _sentences(rows: Rows, gaps: bool) -> Iterator[TaggedSentence]:
         if text and not is_printable(text):
             row = _first_row_with(text, [words, states, lemmas])
             problem = "a word, tag or lemma has a tab or a line break in it"
-            raise rows.error(rows.places[row], problem)
+            raise rows.error(rows.record_numbers[row], problem)
     if not any(lemma and lemma != "_" for lemma in lemmas):
         lemmas = []
 

@@ -13,14 +13,12 @@ from hmm_cli.formats import registry, tables
 from hmm_cli.formats.blocks import STDIN, Block, peek, read_blocks, source_name
 from hmm_cli.formats.detect import headers
 from hmm_cli.formats.detect.evidence import settles_input
+from hmm_cli.formats.detect.headers import HEADER_LINES
 from hmm_cli.formats.detect.placing import Placer
-from hmm_cli.formats.detect.sample import HEADER_LINES
 from hmm_cli.formats.interface import Evidence, Format, InputOptions, Reading, TextReader
 from hmm_cli.formats.passage import Passage
 from hmm_cli.formats.text import TEXT
 from hmm_cli.tokenise.tokeniser import Tokeniser
-
-__all__ = ["InputOptions", "Reading", "has_word_rows", "open_input", "read_passage"]
 
 
 def open_input(

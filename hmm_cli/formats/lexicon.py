@@ -16,7 +16,7 @@ from hmm_cli.formats.cells import SPACES, values
 from hmm_cli.formats.detect import headers
 from hmm_cli.formats.detect.lines import is_content
 from hmm_cli.formats.rows import Rows
-from hmm_cli.model.cache import Lexicon
+from hmm_cli.model.lexicon import Lexicon
 from hmm_cli.model.states import Restriction, Tagset, restriction
 from hmm_cli.text.forms import normalise
 from hmm_cli.text.tags import is_printable
@@ -182,7 +182,7 @@ def kept_tags(rows: Rows, tagsets: Sequence[Tagset], start: int) -> dict[int, Re
             try:
                 restrictions[tags] = restriction(tags, tagsets)
             except HmmError as error:
-                raise rows.block.error(rows.lines[rows.places[row]], str(error)) from None
+                raise rows.block.error(rows.lines[rows.record_numbers[row]], str(error)) from None
         if restrictions[tags]:
             pins[start + row] = restrictions[tags]
     return pins

@@ -37,7 +37,7 @@ def with_new_cells(
     """
     separator = rows.layout.separator
     is_sheet = bool(rows.layout.header)
-    for place, new_cells in zip(rows.places, changes, strict=True):
+    for place, new_cells in zip(rows.record_numbers, changes, strict=True):
         if new_cells:
             rows.records[place] = with_cells(rows.table[place], separator, new_cells, is_sheet)
     _add_headings(rows, headings)

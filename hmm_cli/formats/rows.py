@@ -40,7 +40,7 @@ class Rows:
             self.records = block.lines()
             self.lines = range(len(self.records))
         self.cells: list[list[str]] = []  # the cells of each row
-        self.places: list[int] = []  # the record that each row is in
+        self.record_numbers: list[int] = []  # the record that each row is in
         self.multiwords: list[tuple[int, int, list[str]]] = []  # first row, rows spanned, cells
         self.glued: list[int] = []  # rows that have no space after them
         self.spaces = 0  # rows left out because their word is only a no-break space
@@ -57,7 +57,7 @@ class Rows:
 
     def row_lines(self) -> list[int]:
         """Each row's line in the file."""
-        return [self.block.line + self.lines[place] for place in self.places]
+        return [self.block.line + self.lines[place] for place in self.record_numbers]
 
     def error(self, place: int, problem: str) -> HmmError:
         """An error that names a problem, and gives the line and text of the record at a place."""
@@ -67,7 +67,7 @@ class Rows:
     def add(self, place: int, cells: list[str]) -> None:
         """Add the cells of a word's row, which is in the record at a place."""
         self.cells.append(cells)
-        self.places.append(place)
+        self.record_numbers.append(place)
 
     def end_sentence(self, next_place: int) -> None:
         """End the sentence, if one has begun, just before the record at `next_place`."""

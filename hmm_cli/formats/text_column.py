@@ -85,7 +85,7 @@ def only_the_text(block: Block, layout: Layout) -> Block:
     """Strip a block of whole records down to the text of each, left on the line where it was."""
     rows = parse(block, layout)
     lines = [""] * len(block.lines())
-    for place, text in zip(rows.places, rows.column(layout.word), strict=True):
+    for place, text in zip(rows.record_numbers, rows.column(layout.word), strict=True):
         lines[rows.lines[place]] = from_text_cell(text).replace("\n", " ")
     return block._replace(text="\n".join(lines) + "\n")
 
@@ -112,7 +112,9 @@ def passage_of(tables: Sequence[Rows], tokeniser: Tokeniser) -> Passage:
         in_cell: Ints = tokenised.spans(text) - cell_starts.repeat(words_in_cell)[:, None]
         return in_cell
 
-    row_numbers = [rows.block.records + place + 1 for rows in tables for place in rows.places]
+    row_numbers = [
+        rows.block.records + place + 1 for rows in tables for place in rows.record_numbers
+    ]
     return Passage(
         blocks=[rows.block for rows in tables],
         sentences=tokenised.sentences,

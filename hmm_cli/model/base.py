@@ -100,7 +100,7 @@ class Model(ABC):
         Arc i goes from cell `previous[i]` to cell `current[i]`. Both are indices into `cells`.
         """
 
-    def edge(self) -> Candidates:
+    def boundary_candidate(self) -> Candidates:
         """Return the one candidate of the boundary between sentences."""
         return Candidates(
             state=np.array([self.states.boundary]),

@@ -20,7 +20,7 @@ import numpy as np
 from hmm_cli.arrays import Ints
 from hmm_cli.model.base import Candidates, Model, Word
 from hmm_cli.model.entries import EntryTable, appended
-from hmm_cli.model.lexicon import Lexicon as Lexicon
+from hmm_cli.model.lexicon import Lexicon
 from hmm_cli.model.states import Restriction
 from hmm_cli.text.capitals import FIRST, LOWER, USES, letter_cases, uses
 from hmm_cli.text.sentences import Sentences
@@ -87,7 +87,7 @@ class CandidateCache:
         self._spellings = [""]  # by number
         self._cases = np.zeros(1, np.int8)  # by number: the spelling's `letter_cases`
         self._pins: dict[int, Restriction] = {}  # by number, for those that have a pin
-        self._table = EntryTable(self.model.edge(), size=USES)
+        self._table = EntryTable(self.model.boundary_candidate(), size=USES)
         self._bytes = 0
         self._small_requests = 0
 

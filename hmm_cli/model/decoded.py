@@ -148,7 +148,7 @@ class DecodedBlock:
             targets = candidates.state[cells].tolist()
             message = zero_transition(self.model, text, position, sources, targets)
         error = NoPathError(message)
-        error.place = word
+        error.word = word
         return error
 
     def require_paths(self) -> "DecodedBlock":

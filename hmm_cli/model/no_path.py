@@ -18,7 +18,7 @@ def zero_emission(model: Model, word: str, position: int) -> str:
     message = f"the model has no emission for {_name_word(word, position)}"
     if model.knows(word):
         message += " in any state that it may have"
-    for recased in {word.lower(), word.capitalize()} - {word}:
+    for recased in sorted({word.lower(), word.capitalize()} - {word}):
         if model.knows(recased):
             message += f", though it has {quote(recased)}"
     return message

@@ -13,8 +13,6 @@ from hmm_cli.saving import StrPath, check_writable, is_compressed, replacing
 from hmm_cli.store.fields import Json
 from hmm_cli.store.schema import TRAINED_BY, from_json, is_trained, to_json
 
-__all__ = ["StrPath"]
-
 LOCAL = Path("hmm-model.json")
 BUNDLED = Path(__file__).parents[1] / "data" / "english.json"
 BUNDLED_NAME = "english"

@@ -9,8 +9,6 @@ from hmm_cli.store.fields import Fields, Json
 from hmm_cli.store.hand_written import read_hand_written, tables_json
 from hmm_cli.store.trained import KINDS, read_trained, trained_json
 
-__all__ = ["TRAINED_BY", "from_json", "is_trained", "tables_json", "to_json"]
-
 FORMAT = "hmm-model"
 VERSION = 2  # raising it needs a step in `migration.py`
 TRAINED_BY = "trained by"  # a note that marks hand-written tables as `train`'s to replace

@@ -5,7 +5,8 @@ task, and may be called in a worker. `Pipeline.stream` joins the two.
 """
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple, Protocol, TypeAlias
 
 from hmm_cli.errors import HmmError, NoPathError, UsageError
@@ -82,7 +83,7 @@ class Pipeline:
             keep_tags=self.options.keep_tags,
         )
 
-    def tasks(self, files: Iterable[InputFile], say: Say) -> Iterator[Task]:
+    def tasks(self, files: Sequence[InputFile], say: Say) -> Iterator[Task]:
         """Read files as tasks, one at a time. `say` is told once how each kind of file was read."""
         return in_tasks(self._input_blocks(files, say))
 
@@ -104,7 +105,7 @@ class Pipeline:
         try:
             return self.tagger.annotator.annotate(passage.sentences, wanted, pins)
         except NoPathError as error:
-            raise HmmError(f"{passage.place(error.place)}: {error}") from None
+            raise HmmError(f"{passage.place(error.word)}: {error}") from None
 
     def _tag_and_write(self, task: Task) -> list[outputs.Part]:
         """Make a part of the output from each block of a task."""
@@ -113,9 +114,11 @@ class Pipeline:
         annotations = self.annotate(passage, options.wanted)
         return outputs.write(task.output, passage, annotations, options, self.placer)
 
-    def _input_blocks(self, files: Iterable[InputFile], say: Say) -> Iterator[InputBlock | Result]:
+    def _input_blocks(self, files: Sequence[InputFile], say: Say) -> Iterator[InputBlock | Result]:
         """Yield each file's blocks. A file that has none, or turns out bad, yields a result."""
         asked = self.options.output
+        if not asked and self.options.named_output and self._has_text_file(files):
+            asked = self.options.named_output  # one output must not mix two formats
         notes_said: set[str] = set()
         for number, file in enumerate(files, 1):
             source = source_name(file.path)
@@ -127,7 +130,6 @@ class Pipeline:
                 _say_how_read(file, reading, notes_said, say)
                 if not reading.layout:
                     # Text has no columns to come back in, so the output file's extension decides.
-                    # It then decides for the files that follow too.
                     asked = asked or self.options.named_output
                 output = outputs.output_format(asked, reading)
                 is_empty = True
@@ -143,6 +145,18 @@ class Pipeline:
                 yield Result(number, source, error=error)
             except OSError as error:
                 yield Result(number, source, error=HmmError(f"{source}: {error.strerror}"))
+
+    def _has_text_file(self, files: Sequence[InputFile]) -> bool:
+        """Whether any of several files is text and not a table. A pipe cannot be read twice."""
+        if len(files) == 1:
+            return False
+        for file in files:
+            if file.path != STDIN and os.path.isfile(file.path):
+                with suppress(HmmError, OSError):  # it is reported when its turn comes
+                    reading, _ = open_input(file.path, 0, self.options.input, self.placer, True)
+                    if not reading.layout:
+                        return True
+        return False
 
     def _check_tags_can_be_kept(self, block: Block, reading: Reading) -> None:
         """Refuse to keep the tags of a block that has words and nowhere to hold their tags."""

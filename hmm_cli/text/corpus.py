@@ -64,6 +64,10 @@ class Corpus:
     def __repr__(self) -> str:
         return f"<Corpus of {len(self):,} sentences>"
 
+    def word_counts(self) -> Counter[str]:
+        """Count how often each word occurs, as it is written."""
+        return Counter(chain.from_iterable(sentence.words for sentence in self.sentences))
+
     def tag_counts(self) -> Counter[str]:
         """Count how often each tag occurs. Untagged words are not counted."""
         tags = chain.from_iterable(sentence.tags for sentence in self.sentences)

@@ -9,10 +9,6 @@ import re
 import unicodedata
 from collections.abc import Callable
 
-from hmm_cli.text.capitals import CASELESS as CASELESS
-from hmm_cli.text.capitals import RECASINGS as RECASINGS
-from hmm_cli.text.capitals import recasings as recasings
-
 # The forms of the classes.
 EMAIL = "<e-mail>"
 URL = "<url>"

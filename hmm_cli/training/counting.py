@@ -16,12 +16,11 @@ import numpy as np
 from hmm_cli.arrays import Bools, Ints
 from hmm_cli.model.counts import Counts
 from hmm_cli.model.lemmas import rule_for
-from hmm_cli.model.lexicalised.contexts import shape_key
+from hmm_cli.model.lexicalised.contexts import shape_name
 from hmm_cli.model.tally import Tally
 from hmm_cli.text.forms import form, normalise, word_class
 from hmm_cli.text.labels import Labels
 from hmm_cli.text.letters import Shapes
-from hmm_cli.training.pruning import Limits as Limits
 from hmm_cli.training.token_stream import BOUNDARY_ID, TokenStream, is_given
 
 SHAPE_RARE = 10  # words seen at most this often teach what is usual around their shape
@@ -81,7 +80,7 @@ class _Counter:
     def with_contexts(self, common: Container[str]) -> Counts:
         """Fill every tally. The lower-cased words in `common` are never treated as rare."""
         lower = self._forms.renamed(map(str.lower, self._forms.names))
-        shapes = self._forms.renamed(map(shape_key, shape_openings(self._forms)))
+        shapes = self._forms.renamed(map(shape_name, shape_openings(self._forms)))
         keys = lower + shapes
         is_rare_name = np.bincount(lower.ids) <= SHAPE_RARE
         is_rare_name &= np.fromiter((name not in common for name in lower.names), bool)

@@ -179,7 +179,7 @@ class _Fitter:
 
         A clue has a weight for the cell's state, and another for its first tag if it is joined.
         """
-        rows = self._clues.places(slots, states).reshape(-1, len(states))
+        rows = self._clues.weight_indexes(slots, states).reshape(-1, len(states))
         wrapped: Ints = rows % len(self._table.weights)  # the last slots' weights wrap round
         return wrapped.T
 

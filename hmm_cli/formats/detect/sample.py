@@ -19,14 +19,11 @@ from hmm_cli.formats.detect import markup
 from hmm_cli.formats.detect.grid import Grid
 from hmm_cli.formats.detect.headers import (
     DOCUMENT_NAMES,
-    HEADER_LINES,
     WORD_NAMES,
     is_sentence_name,
 )
 from hmm_cli.formats.detect.shares import share
 from hmm_cli.formats.layout import COLUMNS, Layout
-
-__all__ = ["HEADER_LINES", "WORD_NAMES", "Sample"]
 
 # Shares of a column's cells. None is 1, so that a few odd cells do not change what a column is.
 NUMERIC_SHARE = 0.9  # more than this are numbers, in a column of numbers

@@ -25,7 +25,7 @@ from hmm_cli.text.letters import as_number, as_text
 SHAPE = "SHAPE "  # starts the name of a shape, as no lower-cased word does
 
 
-def shape_key(opening: int) -> str:
+def shape_name(opening: int) -> str:
     """Return the name that pools rare words, such as "SHAPE Xx", for one of `Shapes.openings`."""
     return SHAPE + as_text(opening)
 

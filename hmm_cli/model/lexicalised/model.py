@@ -36,7 +36,8 @@ from hmm_cli.model.lexicalised.sentence_clues import SentenceClues, SentenceWeig
 from hmm_cli.model.lexicalised.spelling import SpellingWeights, StateGuesser
 from hmm_cli.model.lexicalised.spelling_clues import Spellings
 from hmm_cli.model.states import Restriction, States
-from hmm_cli.text.forms import CASELESS, form, recasings, word_class
+from hmm_cli.text.capitals import CASELESS, recasings
+from hmm_cli.text.forms import form, word_class
 
 RARE = 2  # a word seen at most this often owes much of its emission to the spelling guess
 LONGEST_ACRONYM = 3  # a new word in capitals is read as a name only if it is longer than this
@@ -132,7 +133,7 @@ class LexicalisedModel(Model):
             traits = self.sentence_clues.traits(spellings.lower, _case_traits(words, use), odds)
         return Offer(np.bincount(owners), Candidates(states, log_emission, row_starts), traits)
 
-    def edge(self) -> Candidates:
+    def boundary_candidate(self) -> Candidates:
         state = np.array([self.states.boundary])
         row_start = state * self._contexts.width  # a bare state's row is the state's number
         return Candidates(state, np.zeros(1, np.float32), row_start)

@@ -133,7 +133,7 @@ class SentenceClues:
         keys += _CLUE_PREFIXES
         return scatter(keys, self._slot_bits)
 
-    def places(self, slots: Ints, states: Ints) -> Ints:
+    def weight_indexes(self, slots: Ints, states: Ints) -> Ints:
         """Return the indexes of cells' weights, given (clues, cells) slots and (cells,) states.
 
         The result is (1 or 2, clues, cells): a clue has a weight for the cell's state and, if
@@ -160,7 +160,7 @@ class SentenceClues:
         totals = np.empty(len(cells), np.int16)
         for start in range(0, len(cells), BATCH_CELLS):
             batch = slice(start, start + BATCH_CELLS)
-            indexes = self.places(slots.take(owners[batch], axis=1), cell_states[batch])
+            indexes = self.weight_indexes(slots.take(owners[batch], axis=1), cell_states[batch])
             self._table.take(indexes).sum(axis=(0, 1), dtype=np.int16, out=totals[batch])
         return cells, totals * np.float32(WEIGHT_UNIT)
 
@@ -171,7 +171,7 @@ class SentenceClues:
         """
         bounds = np.array([0, len(traits)])
         words = np.array([word])
-        indexes = self.places(self.slots(traits, bounds, words), np.array(states))
+        indexes = self.weight_indexes(self.slots(traits, bounds, words), np.array(states))
         weights = self._table.take(indexes).sum(axis=0) * WEIGHT_UNIT
 
         values = self._read(traits, bounds, words)[:, 0].tolist()

@@ -23,7 +23,7 @@ import numpy as np
 from hmm_cli.arrays import Bools, Ints, Keys, KeyTable, looked_up
 from hmm_cli.model.counts import WordCounts
 from hmm_cli.model.lexicalised.word_pieces import END, Cutter, LinkCut, Piece
-from hmm_cli.text.forms import RECASINGS
+from hmm_cli.text.capitals import RECASINGS
 from hmm_cli.text.letters import CODE_BITS, Letters, Shapes, as_text
 
 LONG = 6  # words of this many letters or more count as equally long
