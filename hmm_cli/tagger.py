@@ -127,7 +127,8 @@ class Tagger:
         tagged = []
         for block, decoded in decode_in_blocks(cache, word_lists, lambda words: words):
             states = decoded.require_paths().states().tolist()
-            # The sentences share one iterator, from which each takes as many tags as it has words.
+            # The sentences share one iterator. `zip` stops at the end of the words, which come
+            # first, so it takes no tag of the next sentence's.
             tags = iter([state_tags[state] for state in states])
             tagged += [list(zip(words, tags, strict=False)) for words in block]
         return tagged

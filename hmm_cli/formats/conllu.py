@@ -387,7 +387,7 @@ class Merger(Finisher):
     def __init__(self, options: WriteOptions) -> None:
         super().__init__(options)
         self._columns: str | None = None  # the names of the first file's columns
-        self._old_ids: set[str] = set()  # of the sentences that came with an id
+        self._input_ids: set[str] = set()  # of the sentences that came with an id
         # The ids that `write` made are known by their form, so only their files are remembered.
         self._files_with_new_ids: set[int] = set()
 
@@ -421,7 +421,7 @@ class Merger(Finisher):
             return part
         if not provenance.is_rewritten:
             self._files_with_new_ids.add(provenance.file)
-            if not self._old_ids:  # new ids never clash with each other
+            if not self._input_ids:  # new ids never clash with each other
                 return part
         return _SENTENCE_ID.sub(
             lambda comment: comment["key"] + self._unique_id(comment["id"], provenance),
@@ -429,12 +429,16 @@ class Merger(Finisher):
         ).encode()
 
     def _unique_id(self, sentence_id: str, provenance: Provenance) -> str:
-        """Prefix an id with its file's number until it is free, and reserve it if it is old."""
-        is_old = provenance.is_rewritten
-        while sentence_id in self._old_ids or (is_old and self._could_be_new(sentence_id)):
+        """Return a sentence's id, with its file's number put before it if the id is taken.
+
+        An id that came with the input is remembered, so that no later sentence gets it. An id
+        that hmm made up need not be, since `_could_be_new` knows those by their pattern.
+        """
+        came_with_input = provenance.is_rewritten  # the input was CoNLL-U, and had this id already
+        while sentence_id in self._input_ids or (came_with_input and self._could_be_new(sentence_id)):
             sentence_id = f"f{provenance.file}-{sentence_id}"
-        if is_old:
-            self._old_ids.add(sentence_id)
+        if came_with_input:
+            self._input_ids.add(sentence_id)
         return sentence_id
 
     def _could_be_new(self, sentence_id: str) -> bool:

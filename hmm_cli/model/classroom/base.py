@@ -65,7 +65,7 @@ class ClassroomModel(Model):
         return self._log_transitions.take(flat_indices), cells.log_emission.take(current)
 
     def tables(self) -> Tables:
-        """Return the model's probabilities as a person would write them."""
+        """Return the probabilities as in a hand-written file: dictionaries by state and by word."""
         words = self.vocabulary()
-        emissions = self.emissions(words, {})
+        emissions = self.emissions(words, allowed={})
         return tables_of(self.states, self.transitions, words, emissions, self.has_end)

@@ -177,7 +177,11 @@ class Contexts:
 
 
 def _shapes_by_opening(name_numbers: dict[str, int]) -> dict[int, int]:
-    """Pick out the shapes among numbered names, and map each one's opening to its number."""
+    """Index the contexts' names that stand for shapes of rare words, for looking up new words.
+
+    A shape's *opening* is its first two kinds of character, packed into one integer as `Shapes`
+    packs them. So {"dog": 1, "SHAPE Xx": 2} gives {the opening of a capitalised word: 2}.
+    """
     return {
         as_number(name.removeprefix(SHAPE)): number
         for name, number in name_numbers.items()
