@@ -435,7 +435,9 @@ class Merger(Finisher):
         that hmm made up need not be, since `_could_be_new` knows those by their pattern.
         """
         came_with_input = provenance.is_rewritten  # the input was CoNLL-U, and had this id already
-        while sentence_id in self._input_ids or (came_with_input and self._could_be_new(sentence_id)):
+        while sentence_id in self._input_ids or (
+            came_with_input and self._could_be_new(sentence_id)
+        ):
             sentence_id = f"f{provenance.file}-{sentence_id}"
         if came_with_input:
             self._input_ids.add(sentence_id)

@@ -78,26 +78,30 @@ class _Counter:
         )
 
     def with_contexts(self, common: Container[str]) -> Counts:
-        """Fill every tally. The lower-cased words in `common` are never treated as rare."""
+        """Return all the counts, with the states around each word and the pairs of words.
+
+        A rare word's neighbours are also counted under its shape, such as `Xx`, for new words of
+        that shape to use. The lower-cased words in `common` are never treated as rare.
+        """
         lower = self._forms.renamed(map(str.lower, self._forms.names))
         shapes = self._forms.renamed(map(shape_name, shape_openings(self._forms)))
-        keys = lower + shapes
+        names = lower + shapes  # end to end: every token's word, and then every token's shape
         is_rare_name = np.bincount(lower.ids) <= SHAPE_RARE
         is_rare_name &= np.fromiter((name not in common for name in lower.names), bool)
         is_rare = is_rare_name[lower.ids]
         return replace(
             self.without_contexts(),
-            after=self._neighbouring_states(self._sources, +1, keys, is_rare),
-            before=self._neighbouring_states(self._sources + 1, -1, keys, is_rare),
+            after=self._neighbouring_states(self._sources, +1, names, is_rare),
+            before=self._neighbouring_states(self._sources + 1, -1, names, is_rare),
             pairs=self._pairs(lower),
         )
 
     def _neighbouring_states(
-        self, tokens: Ints, offset: int, keys: Labels, is_rare: Bools
+        self, tokens: Ints, offset: int, names: Labels, is_rare: Bools
     ) -> Tally:
         """Tally (key, its state, the state `offset` tokens away) for the words among some tokens.
 
-        `keys` has every token's lower-cased word, followed by every token's shape. Each word is
+        `names` has every token's lower-cased word, followed by every token's shape. Each word is
         counted under the first, and also under the second if it `is_rare`.
         """
         states = self._stream.states
@@ -105,7 +109,7 @@ class _Counter:
         rare_words = words[is_rare[words]]
         first_shape = len(states.ids)
         counted = np.append(words, rare_words)
-        counted_keys = keys[np.append(words, first_shape + rare_words)]
+        counted_keys = names[np.append(words, first_shape + rare_words)]
         return self._tally(counted, counted_keys, states[counted], states[counted + offset])
 
     def _pairs(self, lower: Labels) -> Tally:
