@@ -3,8 +3,9 @@
 Most of them do for a whole array at once what would otherwise be a loop in Python.
 """
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from itertools import repeat
+from itertools import count, islice, repeat
 from typing import TypeAlias, TypeVar, cast
 
 import numpy as np
@@ -104,6 +105,29 @@ def looked_up(index: Mapping[Item, int], keys: Iterable[object], missing: int = 
     """
     number_of = cast("Mapping[object, int]", index).get  # it is safe to look up an item of any type
     return np.fromiter(map(number_of, keys, repeat(missing)), np.intp)
+
+
+class Numbering:
+    """Numbers items from 1, in the order in which they are first met.
+
+    Every spelling of every block comes through one, so no Python code runs for each item: the
+    dictionary itself gives the next number to an item that it lacks.
+    """
+
+    def __init__(self) -> None:
+        self._numbers: dict[Hashable, int] = defaultdict(count(1).__next__)
+
+    def number(self, items: Sequence[Item]) -> tuple[Ints, list[Item]]:
+        """Return each item's number, and the items that are new in the order of their numbers.
+
+        If only "a" has been met, ["b", "a", "b"] gives [2, 1, 2] and ["b"].
+        """
+        met_before = len(self._numbers)
+        numbers = np.fromiter(map(self._numbers.__getitem__, items), np.intp, len(items))
+        # A dictionary keeps its order, so the new items are its last ones.
+        new_items = list(islice(reversed(self._numbers), len(self._numbers) - met_before))
+        new_items.reverse()
+        return numbers, cast("list[Item]", new_items)
 
 
 class KeyTable:
