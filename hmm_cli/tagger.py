@@ -7,6 +7,7 @@ methods give a `Token` for each word, which costs more because it has a lemma an
 
 import os
 import re
+import warnings
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -113,7 +114,7 @@ class Tagger:
     @cached_property
     def tokeniser(self) -> Tokeniser:
         """The tokeniser that cuts raw text as the model's corpus does."""
-        return Tokeniser.of(self.model)
+        return Tokeniser(self.model)
 
     def tag(self, words: Iterable[str]) -> TaggedWords:
         """Tag the words of one sentence, and return (word, tag) pairs."""
@@ -217,6 +218,8 @@ class Tagger:
     def _passage(self, texts: Iterable[str]) -> Passage:
         """Cut some raw texts into sentences and words. Each text is one block of the passage."""
         blocks = [Block(text.replace("\r", "\n"), "text") for text in texts]
+        if blocks and (warning := self.tokeniser.warning(blocks[0].text)):
+            warnings.warn(warning, stacklevel=3)
         return from_text(blocks, self.tokeniser)
 
     def _tokens_of_stream(self, items: Iterator[str | Sequence[str]]) -> Iterator[list[Token]]:

@@ -24,8 +24,8 @@ from hmm_cli.tagging.pipeline import Pipeline, TagOptions
 from hmm_cli.text.annotations import Wanted
 from hmm_cli.text.corpus import Corpus, TaggedInput, as_corpus
 from hmm_cli.text.sentences import Sentences, in_blocks
-from hmm_cli.tokenise.learn import learn_rules
 from hmm_cli.training import baum_welch, corrections, fit_sentence, supervised, untagged
+from hmm_cli.training.cutting import learn_rules
 from hmm_cli.training.plain_text import Text
 from hmm_cli.training.pruning import Limits
 
@@ -165,7 +165,7 @@ def _learn_from_corpus(
         return corrections.add_to_textbook(base, corpus)
     if isinstance(base, LexicalisedModel):
         return corrections.add_to_lexicalised(base, corpus)
-    rules = learn_rules(corpus.sentences)
+    rules = learn_rules(corpus)
     if options.textbook:
         return supervised.textbook(corpus, rules, options.add_k, options.end)
     model = supervised.lexicalised(corpus, rules)

@@ -3,6 +3,7 @@
 import io
 import random
 import re
+from itertools import accumulate, pairwise
 from string import ascii_lowercase
 
 import numpy as np
@@ -58,14 +59,38 @@ def official_scores(gold_path, conllu):
     return udeval.evaluate(udeval.load_conllu_file(str(gold_path)), system)
 
 
-def raw_text_scores(tagger, gold_path):
-    """Tag a treebank's paragraphs or, if it marks none, its sentences, each on a line."""
+def raw_text(gold_path):
+    """A treebank's text with a paragraph on each line: its own, or else ten sentences."""
     gold = gold_path.read_text(encoding="utf-8")
-    paragraphs = re.split(r"(?m)^# new(?:par|doc)" if "# newpar" in gold else "\n\n", gold)
-    text = "\n".join(" ".join(SENTENCE_TEXT.findall(paragraph)) for paragraph in paragraphs)
+    has_paragraphs = "# newpar" in gold
+    pieces = []
+    for number, sentence in enumerate(gold.strip().split("\n\n")):
+        is_marked = re.search(r"(?m)^# new(par|doc)", sentence)
+        if number and (is_marked if has_paragraphs else number % 10 == 0):
+            pieces.append("\n")
+        text = re.search(r"(?m)^# text = ?(.*)", sentence)[1]
+        touches_next = "SpaceAfter=No" in sentence.rpartition("\n")[2] and not text[-1].isascii()
+        pieces.append(text if touches_next else text + " ")
+    return "".join(pieces)
+
+
+def raw_text_scores(tagger, gold_path):
+    """The official scores for a treebank's text, tagged raw."""
+    text = raw_text(gold_path)
     task = Task([Block(text, "text")], [Reading("text")], "conllu")
     (result,) = Pipeline(tagger, TagOptions(output="conllu")).run(task)
     return official_scores(gold_path, result.part.decode())
+
+
+def word_f1(tagger, gold):
+    """How well sentences of words are found again, once their spaces are taken out."""
+
+    def spans(sentences):
+        ends = list(accumulate(len(word) for words in sentences for word in words))
+        return set(pairwise([0, *ends]))
+
+    right, found = spans(gold), spans(tagger.tokenise("\n".join(map("".join, gold))))
+    return 2 * len(right & found) / (len(right) + len(found))
 
 
 def first_tokens(corpus, limit):

@@ -160,14 +160,6 @@ def test_real_tags_count_twice_and_those_guessed_for_untagged_text_once():
     assert counts(tagger, "transitions")["D"] == {"N": 2 * 9 + 3}
 
 
-def test_untagged_text_has_its_spaced_words_joined_if_the_language_has_them():
-    text = [["ta", "sinh", "viên"], ["sinh", "viên", "ta"]] + [["ta"]] * 99
-    spaced, plain = (
-        train([[("ta", "P"), (word, "N")]], untagged=text).model for word in ("học sinh", "học")
-    )
-    assert (spaced.knows("sinh viên"), plain.knows("sinh viên")) == (True, False)
-
-
 CORRECTIONS = (
     "The/DET run/PROPN ended/VERB ./PUNCT\nWe/PRON love/VERB that/NOUN a/_ lot/NOUN zorbix/ADV\n"
 )

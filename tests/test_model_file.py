@@ -62,7 +62,8 @@ def test_a_saved_model_scores_as_it_did_before_saving():
 def test_models_of_released_formats_open_whole(path):
     tagger = Tagger.load(path)
     old, new = json.loads(path.read_bytes()), saved(tagger)
-    if old["version"] == 2:
+    if old["version"] >= 2:
+        old["version"] = VERSION
         assert old.pop("settings").items() <= new.pop("settings").items()
         assert new == old
     else:
@@ -137,7 +138,9 @@ def test_a_failed_save_leaves_the_old_model_whole(monkeypatch, fault, status):
         (0, ["transitions", "Noun"], [0.1, 0.9], "transitions.Noun must be an object"),
         (0, ["ends"], {"Noun": 1}, "unknown field 'ends'"),
         (0, ["start"], ..., "no field 'start'"),
-        (1, ["version"], 3, "format version 3"),
+        (1, ["version"], 4, "format version 4"),
+        (1, ["tokenising", "segmenter"], "i2:AAE=", "tokenising.segmenter is damaged"),
+        (1, ["tokenising", "sentence_ends"], {"x": "1"}, "sentence_ends.x must be a weight"),
         (1, ["words", "bark"], "VERB -1", "words.bark must be states and their counts"),
         (1, ["words", "bark"], "VERB 1 GERUND 1", 'not "VERB 1 GERUND 1"'),
         (1, ["words", "bark"], "VERB", "words.bark must be"),

@@ -1,6 +1,7 @@
 """Floors on real treebanks. They use the dev sets, so the test sets are left for reporting."""
 
 import json
+from functools import cache
 
 import pytest
 
@@ -16,6 +17,7 @@ from tests.measures import (
     planted_mistakes_found,
     raw_text_scores,
     stability,
+    word_f1,
     words_of,
 )
 
@@ -60,7 +62,14 @@ def test_confidence_is_honest(tagger, gold):
 
 
 @pytest.mark.parametrize(
-    ("name", "words", "upos"), [("en_ewt", 0.989, 0.942), ("fr_sequoia", 0.98, 0.96)]
+    ("name", "words", "upos"),
+    [
+        ("en_ewt", 0.989, 0.942),
+        ("fr_sequoia", 0.992, 0.97),
+        ("it_partut", 0.995, 0.95),
+        ("th_tud", 0.895, 0.79),
+        ("vi_vtb", 0.893, 0.785),
+    ],
 )
 def test_raw_text_is_cut_as_the_treebank_cuts_it(name, words, upos):
     scores = raw_text_scores(train(read_corpus(path(name, "train"))), path(name, "dev"))
@@ -123,3 +132,73 @@ def test_lemmas_and_features():
 
 def test_check_finds_planted_mistakes():
     assert planted_mistakes_found(read_corpus(path("wo_wtb", "train"))) > 0.85
+
+
+@cache
+def model_of(name):
+    """A model of a treebank's training file, or else of its dev file."""
+    training = path(name, "train")
+    return train(read_corpus(training if training.exists() else path(name, "dev")))
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("it_partut", "La qualità dell'acqua all'interno", "La qualità di l' acqua a l' interno"),
+        ("fr_sequoia", "Des enfants mangent des pommes.", "Des enfants mangent des pommes ."),
+        ("fr_sequoia", "le toit des maisons", "le toit de les maisons"),
+        ("fr_sequoia", "Viendra-t-elle ? Donne-le-moi.", "Viendra -t-elle ? // Donne -le -moi ."),
+        (
+            "fr_sequoia",
+            "Il a dit : « Non. » Puis il part.",
+            "Il a dit : « Non . » // Puis il part .",
+        ),
+        ("es_gsd", "Quiero venderla. El envase", "Quiero vender la . // El envase"),
+        ("de_gsd", "Sie nickte. »Ja.« Er ging.", "Sie nickte . // » Ja . « // Er ging ."),
+        ("ja_gsd", "私はiPhoneを使います。「はい。」と言った。", None),
+    ],
+)
+def test_contractions_clitics_and_marks(name, text, expected):
+    sentences = model_of(name).tokenise(text)
+    if expected:
+        assert " // ".join(map(" ".join, sentences)) == expected
+    else:
+        assert sentences[0] == ["私", "は", "iPhone", "を", "使い", "ます", "。"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("de_gsd", "Wir sehen z. B. Hunde."),
+        ("sk_snk", "Zomrel 9. apríla."),
+        ("hy_armtdp", "Գիրքը գրել է Հ. Թումանյանը:"),
+    ],
+)
+def test_a_stop_inside_a_sentence_does_not_end_it(name, text):
+    assert len(model_of(name).tokenise(f"{text} {text}")) == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("fr_sequoia", "Le « chat » dort."), ("de_gsd", "Das „Haus“ – kurz gesagt.")]
+)
+def test_marks_that_the_corpus_lacks_are_punctuation(name, text):
+    (tagged,) = model_of(name).tag_text(text)
+    assert {tag for word, tag in tagged if not word.isalpha()} == {"PUNCT"}
+
+
+def test_turkish_lemmas_follow_turkish_capitals():
+    tagger = model_of("tr_imst")
+    words = [["İğneler"], ["Işıklar"], ["KIZLAR"]]
+    assert [each[0].lemma for each in tagger.annotate(words)] == ["iğne", "ışık", "kız"]
+
+
+def test_stress_marks_do_not_make_russian_words_unknown():
+    tagger = model_of("ru_gsd")
+    (stressed,), (plain,) = map(tagger.annotate, ["Э́то была́ кни́га.", "Это была книга."])
+    assert [(t.tag, t.lemma) for t in stressed[:2]] == [(t.tag, t.lemma) for t in plain[:2]]
+    assert tagger.model.knows("была́")
+
+
+def test_chinese_is_learnt_from_word_and_tag_pairs():
+    tagger = train(read_corpus(TREEBANKS / "zh_gsd-train.txt"))
+    assert word_f1(tagger, words_of(pairs(TREEBANKS / "zh_gsd-dev.txt"))) > 0.935

@@ -17,14 +17,14 @@ import sources
 from wordnet_lemmas import WordNet, with_wordnet
 
 from hmm_cli import Tagger, read_corpus, train
-from hmm_cli.model.counts import TokenRules
 from hmm_cli.model.lexicalised.model import LexicalisedModel, Settings
 from hmm_cli.model.tally import Tally
+from hmm_cli.model.token_rules import TokenRules
 from hmm_cli.store import file
 from hmm_cli.text.corpus import Corpus, TaggedSentence
 from hmm_cli.text.forms import EMOJI
-from hmm_cli.tokenise.learn import starters
 from hmm_cli.training import fit_sentence, supervised
+from hmm_cli.training.cutting.fit_ends import starters
 from hmm_cli.training.pruning import Limits
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 LIMITS = Limits(context_cells=1_200_000, pairs=80_000, words=70_000, spelling_weights=80_000)
 TREEBANK_WEIGHT = 3  # people's labels count for more than the teacher's
 # The teacher agrees with itself more than people do, so its counts alone are overconfident.
-SETTINGS = Settings(state_backoff=8, max_candidates=8, confidence_power=0.7)
+SETTINGS = Settings(state_backoff=8, max_candidates=8, confidence_power=0.7, stand_ins=True)
 STRETCHES = 5  # of each source, so that every fold of `fit_sentence` has some of the treebank
 MOST_SENTENCES = 225_000  # about four million words
 LONGEST_SENTENCE = 80  # words: the teacher is not given longer ones

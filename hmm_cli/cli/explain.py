@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from hmm_cli.cli import options
-from hmm_cli.cli.streams import clean_exit, print_report, write_json, write_text
+from hmm_cli.cli.streams import clean_exit, print_report, say, write_json, write_text
 from hmm_cli.cli.wording import with_options, worded_json
 
 if TYPE_CHECKING:
@@ -94,6 +94,9 @@ def _read_sentences(tagger: "Tagger", arguments: list[str] | None, form: str) ->
 
     sentences: list[list[str]] = []
     for block in _input_blocks(arguments):
+        warning = tagger.tokeniser.warning(block.text)
+        if warning and form != "tokens" and not sentences:
+            say(warning)
         passage = from_tokens([block]) if form == "tokens" else from_text([block], tagger.tokeniser)
         sentences += passage.word_lists()
         if sentences:  # stop an endless pipe early

@@ -9,6 +9,7 @@ merging several files into one.
 """
 
 import re
+from bisect import insort
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -153,6 +154,9 @@ def parse(block: Block, layout: Layout) -> Rows:
     if misc_column is not None and not layout.to_tag:
         notes = rows.column(misc_column)
         rows.glued = [row for row, misc in enumerate(notes) if NO_SPACE_NOTE in misc]
+        for first, size, cells in rows.multiwords:  # a range's spacing is its last word's
+            if NO_SPACE_NOTE in cells[misc_column]:
+                insort(rows.glued, first + size - 1)
     return rows
 
 

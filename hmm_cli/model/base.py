@@ -15,10 +15,13 @@ from typing import NamedTuple
 import numpy as np
 
 from hmm_cli.arrays import Floats, Ints
-from hmm_cli.model.counts import Counts, TokenRules
+from hmm_cli.model.counts import Counts
 from hmm_cli.model.lemmas import Lemmatiser
 from hmm_cli.model.lexicalised.sentence_clues import SentenceClues
 from hmm_cli.model.states import Restriction, States
+from hmm_cli.model.token_rules import TokenRules
+from hmm_cli.text.capitals import casing_for
+from hmm_cli.text.tags import JOINER
 
 
 class Candidates(NamedTuple):
@@ -83,6 +86,7 @@ class Model(ABC):
         """Take the model's states, and the rules by which its corpus cuts text into words."""
         self.states = states
         self.rules = rules
+        self.casing = casing_for(rules.dotless_i)
 
     @abstractmethod
     def offer(self, words: Sequence[str], use: int, allowed: Mapping[int, Restriction]) -> Offer:
@@ -130,6 +134,14 @@ class Model(ABC):
     @abstractmethod
     def emission_table(self, words: Sequence[str]) -> Probabilities:
         """Return P(word | state) for some known words, as (words, states)."""
+
+    def usual_tag(self, text: str) -> str:
+        """Return a word's commonest tag in the first tag set, or "" if the word is unknown."""
+        totals: dict[str, float] = {}
+        for state, count in sorted(self.entry(text).items()):
+            tag = state.partition(JOINER)[0]
+            totals[tag] = totals.get(tag, 0) + count
+        return max(totals, key=lambda tag: totals[tag], default="")
 
     def familiarity(self, text: str) -> str:
         """Say whether a word is "known", "unknown" or "rare" (known, but still partly guessed)."""

@@ -11,13 +11,12 @@ An entry is filled when a block first needs it. Number 0 is the boundary between
 
 import threading
 from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
-from itertools import count, islice
-from typing import NamedTuple, TypeAlias, TypeVar, cast
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from hmm_cli.arrays import Ints
+from hmm_cli.arrays import Ints, Numbering
 from hmm_cli.model.base import Candidates, Model, Word
 from hmm_cli.model.entries import EntryTable, appended
 from hmm_cli.model.lexicon import Lexicon
@@ -39,7 +38,6 @@ SMALL_REQUESTS = 40  # the fetch comes with this small request
 FETCHED_AHEAD = 8000  # how many words it fetches
 
 Pins: TypeAlias = Mapping[int, Restriction]  # by the word's index among all the words of a block
-Item = TypeVar("Item", bound=Hashable)
 
 
 class Cells(NamedTuple):
@@ -83,7 +81,7 @@ class CandidateCache:
 
     def _reset(self) -> None:
         """Forget every word, so that only the boundary has a number."""
-        self._numbering = _Numbering()
+        self._numbering = Numbering()
         self._spellings = [""]  # by number
         self._cases = np.zeros(1, np.int8)  # by number: the spelling's `letter_cases`
         self._pins: dict[int, Restriction] = {}  # by number, for those that have a pin
@@ -183,29 +181,6 @@ class CandidateCache:
         offer = self.model.offer(spellings, use, allowed)
         self._table.store(np.array(numbers) * USES + use, offer)
         self._bytes += CANDIDATE_BYTES * len(offer.candidates.state)
-
-
-class _Numbering:
-    """Numbers items from 1, in the order in which they are first met.
-
-    Every spelling of every block comes through here, so no Python code runs for each item: the
-    dictionary itself gives the next number to an item that it lacks.
-    """
-
-    def __init__(self) -> None:
-        self._numbers: dict[Hashable, int] = defaultdict(count(1).__next__)
-
-    def number(self, items: Sequence[Item]) -> tuple[Ints, list[Item]]:
-        """Return each item's number, and the items that are new in the order of their numbers.
-
-        If only "a" has been met, ["b", "a", "b"] gives [2, 1, 2] and ["b"].
-        """
-        met_before = len(self._numbers)
-        numbers = np.fromiter(map(self._numbers.__getitem__, items), np.intp, len(items))
-        # A dictionary keeps its order, so the new items are its last ones.
-        new_items = list(islice(reversed(self._numbers), len(self._numbers) - met_before))
-        new_items.reverse()
-        return numbers, cast("list[Item]", new_items)
 
 
 def _word_tokens(sentences: Sentences) -> Ints:

@@ -1,17 +1,15 @@
-"""What training keeps of a corpus: its counts, and how it cuts text into words.
+"""What training keeps of a corpus: its counts.
 
 Counts are kept by name and unsmoothed, so those of two corpora can be added. A model numbers
 and smooths them when it is built.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from hmm_cli.arrays import Floats, Ints, ranges, sums
-from hmm_cli.model.field_rules import FLAG, WORD_LIST, table_of
 from hmm_cli.model.states import States
 from hmm_cli.model.tally import Tally
 
@@ -122,21 +120,3 @@ class WordCounts:
         totals = self.totals[1:]  # without number 0, so that they line up with `words`
         order = (-totals).argsort(kind="stable")
         return [self.words[i] for i in order[:limit].tolist()]
-
-
-Flags = Annotated[Mapping[str, bool], table_of(FLAG)]
-NO_ENTRIES: Mapping[str, bool] = {}
-
-
-class TokenRules(NamedTuple):
-    """How a corpus cuts its text into words."""
-
-    whole: Flags = NO_ENTRIES  # words with punctuation in them, such as `U.S.`
-    before_number: Flags = NO_ENTRIES  # abbreviations that are also words, such as `No.`
-    links: Flags = NO_ENTRIES  # whether kinds of neighbour, such as `a-a`, stay joined
-    bound: Flags = NO_ENTRIES  # prefixes that keep their hyphen, such as `e-`
-    prefixes: Flags = NO_ENTRIES  # clitics, and whether each shares a token with its host
-    suffixes: Flags = NO_ENTRIES
-    phrases: Flags = NO_ENTRIES  # words with spaces in them
-    starters: Flags = NO_ENTRIES  # capitalised words that signal a new sentence
-    multiwords: Annotated[Mapping[str, str], table_of(WORD_LIST)] = {}  # a contraction's words

@@ -51,6 +51,8 @@ COUNT = whole_number("a count of 1 or more", 1, MAX_NUMBER)
 POSITIVE = number("above 0", SMALLEST_POSITIVE, MAX_NUMBER)
 AMOUNT = number("0 or more", 0, MAX_NUMBER)
 FLAG = Rule("true or false", (bool,))
+WEIGHT = number("a weight", -MAX_NUMBER, MAX_NUMBER)
+BYTES = Rule("a packed array of bytes", (bytes,))
 TEXT = Rule("text", (str,))
 WORD_LIST = Rule(
     "words joined by tabs", (str,), lambda text: all(map(is_printable, text.split("\t")))

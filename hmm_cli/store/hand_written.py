@@ -4,8 +4,8 @@ import re
 
 from hmm_cli.errors import HmmError, quote
 from hmm_cli.model.classroom import ClassroomModel, HandWrittenModel, Ratio, Tables
-from hmm_cli.model.counts import TokenRules
 from hmm_cli.model.field_rules import Rule
+from hmm_cli.model.token_rules import TokenRules
 from hmm_cli.store.fields import Fields, Json
 from hmm_cli.store.records import read_record, read_tagsets, record_json
 
@@ -43,6 +43,8 @@ def read_hand_written(fields: Fields) -> HandWrittenModel:
     rules = TokenRules()
     if "tokenising" in fields:
         rules = read_record(TokenRules, fields.within("tokenising"))
+        if fields.values["tokenising"].get("phrases"):  # these files have no version to migrate by
+            rules = rules._replace(spaced_words=True)
     return HandWrittenModel(Tables(start, transitions, emissions, end, notes), rules, tagsets)
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hmm_cli.arrays import Ints, Keys, looked_up, ranges
+from hmm_cli.arrays import Ints, Keys, Numbering, looked_up, ranges
 from hmm_cli.errors import HmmError
 from hmm_cli.model.field_rules import MAX_NUMBER, TEXT
 from hmm_cli.model.tally import Tally
@@ -151,7 +151,7 @@ def _parse_entries(entries: list[Json], states: Mapping[str, int]) -> _CountRows
     are parsed, all in one string, and their rows are then copied for each word.
     """
     try:
-        distinct = {entry: number for number, entry in enumerate(dict.fromkeys(entries))}
+        numbers, distinct = Numbering().number(entries)
         items = " ".join(distinct).split(" ")
         counts = np.fromiter(map(int, items[1::2]), np.intp)
     except (TypeError, ValueError, OverflowError):
@@ -163,7 +163,7 @@ def _parse_entries(entries: list[Json], states: Mapping[str, int]) -> _CountRows
         return None
     if int(counts.min()) < 1 or int(counts.max()) > MAX_NUMBER:
         return None
-    entry_ids = looked_up(distinct, entries)
+    entry_ids = numbers - 1
     starts = sizes.cumsum() - sizes
     rows, owners = ranges(starts.take(entry_ids), sizes.take(entry_ids))
     return _CountRows(owners, state_ids.take(rows), counts.take(rows))

@@ -4,9 +4,12 @@ import json
 from collections.abc import Collection, Sequence
 from typing import TypeVar
 
+import numpy as np
+
 from hmm_cli.errors import HmmError, quote
-from hmm_cli.model.field_rules import Rule
+from hmm_cli.model.field_rules import BYTES, Rule
 from hmm_cli.store.fields import Fields, Json
+from hmm_cli.store.packing import pack_array, unpack_array
 from hmm_cli.text.tags import TAGSETS, split_state
 
 Record = TypeVar("Record")
@@ -18,19 +21,29 @@ def read_record(kind: type[Record], fields: Fields) -> Record:
     for name, rule in _rules_of(kind).items():
         if name not in fields and not rule.is_required:
             continue
-        values[name] = fields.get(name, rule, None) if rule.is_table else fields.get(name, rule)
+        if rule is BYTES:
+            values[name] = unpack_array(fields, name, -128, 127).astype(np.int8).tobytes()
+        elif rule.is_table:
+            values[name] = fields.get(name, rule, None)
+        else:
+            values[name] = fields.get(name, rule)
     return kind(**values)
 
 
 def record_json(record: object) -> dict[str, Json]:
-    """A record as an object. Its tables are sorted, and those that are empty are left out."""
-    values = {}
+    """A record as an object, with sorted tables, and no optional field that is at its default."""
+    values: dict[str, Json] = {}
+    defaults = type(record)()
     for name, rule in _rules_of(type(record)).items():
         value = getattr(record, name)
-        if not rule.is_table:
-            values[name] = value
-        elif value:
+        if value == getattr(defaults, name) and not rule.is_required:
+            continue
+        if rule is BYTES:
+            values[name] = pack_array(np.frombuffer(value, np.int8))
+        elif rule.is_table:
             values[name] = dict(sorted(value.items()))
+        else:
+            values[name] = value
     return values
 
 

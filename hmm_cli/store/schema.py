@@ -10,7 +10,7 @@ from hmm_cli.store.hand_written import read_hand_written, tables_json
 from hmm_cli.store.trained import KINDS, read_trained, trained_json
 
 FORMAT = "hmm-model"
-VERSION = 2  # raising it needs a step in `migration.py`
+VERSION = 3  # raising it needs a step in `migration.py`
 TRAINED_BY = "trained by"  # a note that marks hand-written tables as `train`'s to replace
 
 _FORMAT_RULE = Rule(f'"{FORMAT}"', (str,), lambda name: name == FORMAT)

@@ -11,7 +11,7 @@ from typing import Annotated, Any, NamedTuple
 from hmm_cli.errors import HmmError
 from hmm_cli.model.base import Model
 from hmm_cli.model.classroom import TextbookModel
-from hmm_cli.model.counts import Counts, TokenRules
+from hmm_cli.model.counts import Counts
 from hmm_cli.model.field_rules import AMOUNT, COUNT, FLAG, required
 from hmm_cli.model.lemmas import is_rule
 from hmm_cli.model.lexicalised.model import LexicalisedModel, Parameters, Settings
@@ -19,6 +19,7 @@ from hmm_cli.model.lexicalised.sentence_clues import SentenceWeights
 from hmm_cli.model.lexicalised.spelling import SpellingWeights
 from hmm_cli.model.states import BOUNDARY
 from hmm_cli.model.tally import Tally
+from hmm_cli.model.token_rules import TokenRules
 from hmm_cli.store import packing
 from hmm_cli.store.fields import Allowed, Fields, Json
 from hmm_cli.store.records import read_record, read_tagsets, record_json

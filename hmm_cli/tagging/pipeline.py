@@ -136,6 +136,7 @@ class Pipeline:
                 for block in blocks:
                     is_empty = False
                     self._check_tags_can_be_kept(block, reading)
+                    self._warn_of_script(block, reading, notes_said, say)
                     yield InputBlock(block, reading, output, can_wait=is_file)
                 if is_empty:  # in an output folder, it still gets a file
                     yield Result(number, source)
@@ -145,6 +146,15 @@ class Pipeline:
                 yield Result(number, source, error=error)
             except OSError as error:
                 yield Result(number, source, error=HmmError(f"{source}: {error.strerror}"))
+
+    def _warn_of_script(self, block: Block, reading: Reading, said: set[str], say: Say) -> None:
+        """Tell the user, once, if raw text is in a script that the model cannot cut into words."""
+        if reading.form == "tokens" or has_word_rows(reading):
+            return
+        warning = self.tagger.tokeniser.warning(block.text)
+        if warning and warning not in said:
+            said.add(warning)
+            say(f"{block.source}: {warning}")
 
     def _has_text_file(self, files: Sequence[InputFile]) -> bool:
         """Whether any of several files is text and not a table. A pipe cannot be read twice."""

@@ -6,6 +6,7 @@ of those two holds, so that a model can also consult the word's other spellings.
 """
 
 from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,13 +23,40 @@ LOWER = 1  # it is all lower-case letters
 TITLE = 2  # it has some capitals
 UPPER = 4  # it has only capitals
 
-RECASINGS: tuple[Callable[[str], str], ...] = (str.lower, str.capitalize, str.upper)
 TITLE_WORDS = 4  # fewer capitalised words than this are more often a name than a heading
 
 # For each mixture of cases, how many words a sentence needs to be caseless. Most never are.
 _FEWEST_WORDS = np.full((LOWER | TITLE | UPPER) + 1, np.iinfo(np.intp).max)
 _FEWEST_WORDS[[LOWER, UPPER]] = 1
 _FEWEST_WORDS[[TITLE, TITLE | UPPER]] = TITLE_WORDS
+
+
+class Casing(NamedTuple):
+    """How a language changes the case of a word."""
+
+    lower: Callable[[str], str]
+    capitalise: Callable[[str], str]
+    upper: Callable[[str], str]
+
+
+def _dotless_lower(word: str) -> str:
+    return word.replace("İ", "i").replace("I", "ı").lower()
+
+
+def _dotless_upper(word: str) -> str:
+    return word.replace("i", "İ").upper()
+
+
+def _dotless_capitalise(word: str) -> str:
+    return _dotless_upper(word[:1]) + _dotless_lower(word[1:])
+
+
+RECASINGS = Casing(str.lower, str.capitalize, str.upper)
+
+
+def casing_for(dotless_i: bool) -> Casing:
+    """Return the usual casing, or Turkish's, where the capitals of `ı` and `i` are `I` and `İ`."""
+    return Casing(_dotless_lower, _dotless_capitalise, _dotless_upper) if dotless_i else RECASINGS
 
 
 def recasings(use: int) -> tuple[Callable[[str], str], ...]:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from hmm_cli.arrays import Bools, Ints, looked_up, objects
+from hmm_cli.arrays import Bools, Ints, Numbering, looked_up, objects
 
 
 class Labels:
@@ -22,9 +22,11 @@ class Labels:
     @classmethod
     def of(cls, values: Sequence[str]) -> "Labels":
         """Make a column from each item's name. Its `names` are the distinct ones, sorted."""
-        names = sorted(dict.fromkeys(values))
-        index = {name: i for i, name in enumerate(names)}
-        return cls(names, looked_up(index, values))
+        numbers, distinct = Numbering().number(values)
+        order = sorted(range(len(distinct)), key=lambda i: distinct[i])
+        ranks = np.empty(len(distinct), np.intp)
+        ranks[order] = np.arange(len(distinct))
+        return cls([distinct[i] for i in order], ranks.take(numbers - 1))
 
     def __getitem__(self, items: Ints | Bools | slice) -> "Labels":
         """Return a column of some of the items, chosen as in numpy. It keeps all the names."""

@@ -115,7 +115,7 @@ def as_text(number: int) -> str:
     return chr(first)
 
 
-class _CharacterTable:
+class CharacterTable:
     """A number for each character, worked out when the character is first met."""
 
     def __init__(self, classify: Callable[[str], int]) -> None:
@@ -133,15 +133,17 @@ class _CharacterTable:
         return numbers
 
 
+def code_points(text: str) -> Ints:
+    """Return the code point of each character of a text: "ab" gives [97, 98]."""
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4").astype(np.intp)
+
+
 def _codes_and_sizes(words: Sequence[str]) -> tuple[Ints, Ints]:
     """Return the code points of some words end to end, and each word's length.
 
     The words ["a", "bc"] give [97, 98, 99] and [1, 2].
     """
-    encoded = "".join(words).encode("utf-32-le", "surrogatepass")
-    codes = np.frombuffer(encoded, "<u4").astype(np.intp)
-    sizes = np.fromiter(map(len, words), np.intp, len(words))
-    return codes, sizes
+    return code_points("".join(words)), np.fromiter(map(len, words), np.intp, len(words))
 
 
 def _kind_code(character: str) -> int:
@@ -150,7 +152,7 @@ def _kind_code(character: str) -> int:
         return ord(_SYMBOL)
     name = category(character)
     kind = _KIND_BY_CATEGORY.get(name) or _KIND_BY_CATEGORY.get(name[0], character)
-    return max(ord(kind), 1)  # a `_CharacterTable` cannot hold the null character's 0
+    return max(ord(kind), 1)  # a `CharacterTable` cannot hold the null character's 0
 
 
 def _category_number(character: str) -> int:
@@ -158,5 +160,5 @@ def _category_number(character: str) -> int:
     return as_number(category(character))
 
 
-_KINDS = _CharacterTable(_kind_code)
-_CATEGORIES = _CharacterTable(_category_number)
+_KINDS = CharacterTable(_kind_code)
+_CATEGORIES = CharacterTable(_category_number)

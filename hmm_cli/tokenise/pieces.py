@@ -7,7 +7,10 @@ from hmm_cli.text.forms import APOSTROPHES, Translation, normalise
 
 SENTENCE_FINAL = ".!?…‼⁇⁈⁉।॥。！？؟۔։።။"
 RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
-LETTERS, NUMBER, ADDRESS = "a", "0", "w"  # kinds of piece; punctuation is its own kind
+# Kinds of piece. A mark is a kind of its own.
+LETTERS = "a"
+NUMBER = "0"
+ADDRESS = "w"
 
 # Matched against kinds of character: a letter, 0 digit, s raised digit, m mark, z joiner, e emoji,
 # f half a flag.
@@ -28,7 +31,10 @@ _ADDRESS = re.compile(
 
 
 def cut_everywhere(chunk: str) -> tuple[list[str], list[str]]:
-    """Cut text that has no spaces at every place a word might end. Returns pieces and kinds."""
+    """Cut a chunk at every place where a word might end, and return its pieces and their kinds.
+
+    `e-mail2` has the pieces `e`, `-`, `mail` and `2`, of the kinds `a`, `-`, `a` and `0`.
+    """
     pieces: list[str] = []
     kinds: list[str] = []
     classes = chunk.translate(_CLASSES)
@@ -61,6 +67,7 @@ def is_closer(token: str) -> bool:
 
 
 def _addresses(chunk: str) -> list[tuple[int, int]]:
+    """Where each address, handle or hashtag in a chunk starts and ends, less any marks after it."""
     spans = []
     if "/" in chunk or "@" in chunk or "#" in chunk or "ww." in chunk.lower():
         for match in _ADDRESS.finditer(chunk):
@@ -72,6 +79,7 @@ def _addresses(chunk: str) -> list[tuple[int, int]]:
 
 
 def _class_of(character: str) -> str:
+    """The letter or mark that stands for a character when `_PIECE` is matched."""
     kind = category(character)
     if character == "\u200d":
         return "z"

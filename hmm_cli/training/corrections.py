@@ -27,6 +27,7 @@ from hmm_cli.text.sentences import Sentences
 from hmm_cli.text.tags import split_state
 from hmm_cli.training import supervised
 from hmm_cli.training.counting import count, count_textbook
+from hmm_cli.training.cutting import adapt_rules
 from hmm_cli.training.pruning import Limits, prune
 from hmm_cli.training.token_stream import BOUNDARY_ID, TokenStream
 
@@ -44,7 +45,11 @@ def add_to_textbook(base: TextbookModel, corpus: Corpus) -> TextbookModel:
     """
     added = count_textbook(TokenStream.of(_completed(base, corpus)))
     return TextbookModel(
-        base.counts + added, base.rules, list(base.states.tagsets), base.add_k, base.has_end
+        base.counts + added,
+        adapt_rules(base, corpus),
+        list(base.states.tagsets),
+        base.add_k,
+        base.has_end,
     )
 
 
@@ -54,7 +59,7 @@ def add_to_lexicalised(base: LexicalisedModel, corpus: Corpus) -> LexicalisedMod
     stream = TokenStream.of(sentences)
     context_keys, _, _ = base.counts.after.columns
     common = set(context_keys.names)  # a word is not rare just because the corrections are few
-    once = _counted_once(base, stream, common)
+    once = _counted_once(base, stream, common)._replace(rules=adapt_rules(base, corpus))
 
     # These arrays have an item for each word of the corrections.
     is_corrected = np.array(

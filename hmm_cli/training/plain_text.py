@@ -3,14 +3,13 @@
 The sentences are laid end to end with a boundary around each, as `token_stream.py` describes.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import count, pairwise
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from hmm_cli.arrays import Ints, objects
+from hmm_cli.arrays import Ints, Numbering, objects
 from hmm_cli.errors import HmmError
 from hmm_cli.model.states import BOUNDARY
 from hmm_cli.text.labels import Labels
@@ -28,13 +27,16 @@ class Text(NamedTuple):
     @classmethod
     def of(cls, blocks: Iterable[Sentences]) -> "Text":
         """Join blocks of sentences into one text. It is an error if they hold no words."""
-        numbering = _Numbering()
+        numbering = Numbering()  # from 1, so the boundary keeps 0
+        spellings = [BOUNDARY]
         pieces = [np.full(1, BOUNDARY_ID, np.intp)]
         for block in blocks:
-            word_numbers = numbering.numbers(block.spellings).take(block.spelling_ids)
+            numbers, new_spellings = numbering.number(block.spellings)
+            spellings += new_spellings
+            word_numbers = numbers.take(block.spelling_ids)
             sentence_ends = block.bounds[1:]
             pieces.append(np.insert(word_numbers, sentence_ends, BOUNDARY_ID))
-        words = Labels.of(numbering.spellings())[np.concatenate(pieces)].compacted()
+        words = Labels.of(spellings)[np.concatenate(pieces)].compacted()
         if list(words.names) == [BOUNDARY]:
             raise HmmError("there are no words in the untagged text")
         return cls(words)
@@ -63,23 +65,3 @@ class Text(NamedTuple):
             (boundaries,) = (tokens == BOUNDARY_ID).nonzero()
             words_before = boundaries - np.arange(len(boundaries))
             yield Sentences(names[distinct].tolist(), spelling_ids, words_before)
-
-
-class _Numbering:
-    """Numbers spellings in the order in which they first appear, after the boundary."""
-
-    def __init__(self) -> None:
-        unused_numbers = count(BOUNDARY_ID + 1)
-        self._numbers = defaultdict(unused_numbers.__next__, {BOUNDARY: BOUNDARY_ID})
-
-    def numbers(self, spellings: Sequence[str]) -> Ints:
-        """Each spelling's number. At first, ["to", "be", "to"] gives [1, 2, 1].
-
-        This runs for every word of the text, so it avoids a Python loop: merely looking up a new
-        spelling gives it the next unused number.
-        """
-        return np.fromiter(map(self._numbers.__getitem__, spellings), np.intp, len(spellings))
-
-    def spellings(self) -> list[str]:
-        """Every spelling so far, in the order of their numbers."""
-        return list(self._numbers)

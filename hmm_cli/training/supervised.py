@@ -7,9 +7,10 @@ and the guess at unknown words is fitted to them.
 from collections.abc import Sequence
 
 from hmm_cli.model.classroom import TextbookModel
-from hmm_cli.model.counts import Counts, TokenRules, WordCounts
+from hmm_cli.model.counts import Counts, WordCounts
 from hmm_cli.model.lexicalised.model import LexicalisedModel, Parameters, Settings
 from hmm_cli.model.states import States
+from hmm_cli.model.token_rules import TokenRules
 from hmm_cli.text.corpus import Corpus
 from hmm_cli.training.counting import count, count_textbook
 from hmm_cli.training.fit_spelling import fit_spelling, schedule_for
@@ -50,7 +51,7 @@ def parameters_from(
     schedule = schedule_for(states)
     schedule = schedule._replace(most_weights=min(schedule.most_weights, limits.spelling_weights))
     spelling, _ = fit_spelling(WordCounts(counts.words, states), states, schedule=schedule)
-    settings = _settings_for(states.count, len(tagsets))
+    settings = _settings_for(states.count, len(tagsets))._replace(stand_ins=True)
     return Parameters(
         counts=counts, rules=rules, tagsets=tagsets, settings=settings, spelling=spelling
     )

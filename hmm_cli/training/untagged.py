@@ -29,7 +29,6 @@ from hmm_cli.text.labels import Labels
 from hmm_cli.training.counting import SHAPE_RARE, count
 from hmm_cli.training.fit_spelling import fit_spelling, schedule_for
 from hmm_cli.training.neighbours import Neighbours
-from hmm_cli.training.phrases import with_phrases
 from hmm_cli.training.plain_text import Text
 from hmm_cli.training.pruning import Limits, commonest_words, prune
 from hmm_cli.training.token_stream import BOUNDARY_ID, TokenStream
@@ -69,7 +68,6 @@ class _InformedGuesser(StateGuesser):
 def with_text(model: LexicalisedModel, text: Text, progress: Progress) -> LexicalisedModel:
     """A model like this one that has also learnt from a text. `progress` is told of each stage."""
     progress("Finding each word's neighbours")
-    text = Text(with_phrases(text.words, model))
     lower = text.words.renamed(form(word).lower() for word in text.words.names)
     neighbours = Neighbours(text.words, lower)
     tagged_words = model.counts.states.counts.sum()

@@ -14,8 +14,8 @@ import numpy as np
 from hmm_cli.arrays import Floats, Ints, log
 from hmm_cli.model.base import Candidates, Model, Offer
 from hmm_cli.model.classroom.tables import Tables, tables_of
-from hmm_cli.model.counts import TokenRules
 from hmm_cli.model.states import Restriction, States
+from hmm_cli.model.token_rules import TokenRules
 
 
 class ClassroomModel(Model):

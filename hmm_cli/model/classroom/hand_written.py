@@ -12,8 +12,8 @@ from hmm_cli.arrays import Floats
 from hmm_cli.model.base import Probabilities, Word
 from hmm_cli.model.classroom.base import ClassroomModel
 from hmm_cli.model.classroom.tables import Ratio, Row, Tables
-from hmm_cli.model.counts import TokenRules
 from hmm_cli.model.states import Restriction, States
+from hmm_cli.model.token_rules import TokenRules
 from hmm_cli.text.forms import normalise
 
 

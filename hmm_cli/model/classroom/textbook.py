@@ -14,9 +14,11 @@ from hmm_cli.arrays import Floats, Ints, looked_up
 from hmm_cli.figures import number
 from hmm_cli.model.base import Choice, Probabilities, Word, counts_in_words
 from hmm_cli.model.classroom.base import ClassroomModel
-from hmm_cli.model.counts import Counts, TokenRules, WordCounts
+from hmm_cli.model.counts import Counts, WordCounts
 from hmm_cli.model.lemmas import Lemmatiser
 from hmm_cli.model.states import Restriction, States
+from hmm_cli.model.token_rules import TokenRules
+from hmm_cli.text.capitals import casing_for
 from hmm_cli.text.forms import normalise
 
 
@@ -40,7 +42,9 @@ class TextbookModel(ClassroomModel):
         self._vocabulary_size = len(self._word_counts.words)
         self._occurrences = counts.occurrences(states)  # (states,)
         if len(counts.lemmas):
-            self.lemmatiser = Lemmatiser(counts.lemmas, states, self._word_counts.index)
+            self.lemmatiser = Lemmatiser(
+                counts.lemmas, states, self._word_counts.index, casing_for(rules.dotless_i)
+            )
 
         # The matrices are (previous state, state), and the sums have an item for each row.
         self._possible = _possible_transitions(states, end)

@@ -6,16 +6,24 @@ like it on the swap. A swap counts for much more if it leads to a lemma that the
 """
 
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Callable, Container
 from functools import cached_property
 from itertools import pairwise
 from typing import TypeAlias
 
 from hmm_cli.arrays import paired
 from hmm_cli.model.lemmas.endings import Ending
-from hmm_cli.model.lemmas.rules import NO_CHANGE, NO_SWAP, apply_rule, parse_rule
+from hmm_cli.model.lemmas.rules import (
+    LOWER_CASE,
+    NO_CHANGE,
+    NO_SWAP,
+    TITLE_CASE,
+    apply_rule,
+    parse_rule,
+)
 from hmm_cli.model.states import States
 from hmm_cli.model.tally import Tally
+from hmm_cli.text.capitals import RECASINGS, Casing
 from hmm_cli.text.forms import form, normalise, word_class
 
 # These two were chosen on the dev sets of five treebanks.
@@ -30,8 +38,20 @@ _Style: TypeAlias = tuple[str, bool]  # see `_WordGroup._style`
 class Lemmatiser:
     """Gives words their lemmas. Nothing is worked out until a lemma is asked for."""
 
-    def __init__(self, tally: Tally, states: States, known: Container[str]) -> None:
-        """Take a tally of words, states and rules, the model's states, and the words it knows."""
+    def __init__(
+        self,
+        tally: Tally,
+        states: States,
+        known: Container[str],
+        casing: Casing = RECASINGS,
+        respell: Callable[[str], str] = str,
+    ) -> None:
+        """Take a tally of words, states and rules, the model's states, and the words it knows.
+
+        `respell` gives the spelling under which the model reads a word, if that is not its own.
+        """
+        self._casing = casing
+        self._respell = respell
         self._tally = tally
         self._states = states
         self._known = known
@@ -47,6 +67,9 @@ class Lemmatiser:
             if text != text.lower():
                 return text
             return apply_rule(text, group.change(text), NO_SWAP)
+        respelt = self._respell(word)
+        if respelt != word:
+            text = word = respelt
         if lemma := group.look_up(word):
             return lemma
 
@@ -70,7 +93,7 @@ class Lemmatiser:
         groups = []
         for start, end in pairwise(bounds):
             rule_by_word = dict(zip(sorted_words[start:end], sorted_rules[start:end], strict=True))
-            groups.append(_WordGroup(rule_by_word, self._known))
+            groups.append(_WordGroup(rule_by_word, self._known, self._casing))
         return groups
 
     def _tag_group(self, tag: int) -> "_WordGroup":
@@ -87,15 +110,16 @@ class Lemmatiser:
                 rules: dict[str, str] = {}
                 for group in groups:
                     rules.update(group.rules)
-                self._tag_groups[tag] = _WordGroup(rules, self._known)
+                self._tag_groups[tag] = _WordGroup(rules, self._known, self._casing)
         return self._tag_groups[tag]
 
 
 class _WordGroup:
     """The known words of one state, or of one first tag, and what their rules show."""
 
-    def __init__(self, rules: dict[str, str], known: Container[str]) -> None:
+    def __init__(self, rules: dict[str, str], known: Container[str], casing: Casing) -> None:
         """Take the rule of each word of the group, and all the words that the model knows."""
+        self._casing = casing
         self.rules = rules
         self._known = known
 
@@ -114,9 +138,9 @@ class _WordGroup:
         if word.islower():
             spellings = (word,)
         elif word.isupper():
-            spellings = (word, word.capitalize(), word.lower())
+            spellings = (word, self._casing.capitalise(word), self._casing.lower(word))
         else:
-            spellings = (word, word.lower())
+            spellings = (word, self._casing.lower(word))
         for spelling in spellings:
             if rule := self.rules.get(spelling):
                 change, swap = parse_rule(rule)
@@ -129,6 +153,11 @@ class _WordGroup:
         A swap weighs its share of the vote, and more if it makes one of `known_lemmas`.
         """
         change = self.change(word)
+        if change == LOWER_CASE:  # as this language does it, which the change alone does not know
+            word = self._casing.lower(word)
+        elif change == TITLE_CASE:
+            word = self._casing.capitalise(word)
+            change = NO_CHANGE
         best_lemma = word
         best_weight = 0.0
         for swap, share in self._endings.nearest(word.lower()).shares.items():
@@ -172,7 +201,7 @@ class _WordGroup:
         The first is how many capitals it has. With none, as in a number, the second is whether it
         has a comma. Otherwise it is whether the model knows the word in lower case.
         """
-        lower = word.lower()
+        lower = self._casing.lower(word)
         if lower == word:
             return "no capitals", "," in word
         if word.isupper():

@@ -16,11 +16,13 @@ from typing import NamedTuple, TypeAlias
 Swap: TypeAlias = tuple[str, str]  # an ending to cut, in lower case, and an ending to add
 
 NO_CHANGE = ""
+LOWER_CASE = "lower"
+TITLE_CASE = "title"
 NO_SWAP: Swap = ("", "")
 _CHANGES: dict[str, Callable[[str], str]] = {
     NO_CHANGE: str,
-    "lower": str.lower,
-    "title": str.capitalize,
+    LOWER_CASE: str.lower,
+    TITLE_CASE: str.capitalize,
     "no commas": lambda word: word.replace(",", ""),
 }
 _SEPARATOR = "\x1f"  # between a rule's three fields: ASCII's unit separator
@@ -45,7 +47,7 @@ def rule_for(word: str, lemma: str) -> str:
     best_change = NO_CHANGE
     most_kept = 0
     for name, change in _CHANGES.items():
-        kept = _shared_start(change(word), lemma)
+        kept = shared_start(change(word), lemma)
         if kept > most_kept:
             best_change = name
             most_kept = kept
@@ -78,7 +80,7 @@ def apply_rule(word: str, change: str, swap: Swap) -> str:
     return ""
 
 
-def _shared_start(first: str, second: str) -> int:
+def shared_start(first: str, second: str) -> int:
     """Count the letters that two strings share at their start: 3 for "ponies" and "pony".
 
     Training calls this several times for each distinct word, so it has no loop in Python.

@@ -27,7 +27,7 @@ from hmm_cli.model.base import (
     Word,
     counts_in_words,
 )
-from hmm_cli.model.counts import Counts, TokenRules, WordCounts
+from hmm_cli.model.counts import Counts, WordCounts
 from hmm_cli.model.field_rules import COUNT, FLAG, POSITIVE, required
 from hmm_cli.model.lemmas import Lemmatiser
 from hmm_cli.model.lexicalised.candidates import choose_candidates
@@ -35,7 +35,9 @@ from hmm_cli.model.lexicalised.contexts import Contexts
 from hmm_cli.model.lexicalised.sentence_clues import SentenceClues, SentenceWeights
 from hmm_cli.model.lexicalised.spelling import SpellingWeights, StateGuesser
 from hmm_cli.model.lexicalised.spelling_clues import Spellings
+from hmm_cli.model.lexicalised.stand_ins import StandIns
 from hmm_cli.model.states import Restriction, States
+from hmm_cli.model.token_rules import TokenRules
 from hmm_cli.text.capitals import CASELESS, recasings
 from hmm_cli.text.forms import form, word_class
 
@@ -60,6 +62,8 @@ class Settings(NamedTuple):
     recase: Annotated[bool, required(FLAG)] = True
     # Below 1, this makes confidence more modest. It changes no tag.
     confidence_power: Annotated[float, required(POSITIVE)] = 1
+    # Whether a new mark, or a word with new marks on it, is read as a known one like it.
+    stand_ins: Annotated[bool, FLAG] = False
 
 
 class Parameters(NamedTuple):
@@ -112,8 +116,11 @@ class LexicalisedModel(Model):
             pair_prior=settings.pair_prior,
             state_backoff=settings.state_backoff,
         )
+        self._stand_ins = StandIns(self.words)
         if len(counts.lemmas):
-            self.lemmatiser = Lemmatiser(counts.lemmas, states, self.words.index)
+            self.lemmatiser = Lemmatiser(
+                counts.lemmas, states, self.words.index, self.casing, self._unmarked
+            )
         if parameters.sentence is not None:
             self.sentence_clues = SentenceClues(parameters.sentence, states)
 
@@ -156,10 +163,14 @@ class LexicalisedModel(Model):
         The second result is a list of (words,) arrays of word numbers: see `_pooled_numbers`.
         """
         forms = list(map(form, words))
-        spellings = Spellings.of(forms, self.words)
+        if self.settings.stand_ins:
+            forms = list(map(self._stand_ins.reading, forms))
+        spellings = Spellings.of(forms, self.words, self.casing)
         pooled = _pooled_numbers(spellings, use)
         if use & CASELESS:
-            spellings = Spellings.of(self._commonest_spellings(forms, pooled), self.words)
+            spellings = Spellings.of(
+                self._commonest_spellings(forms, pooled), self.words, self.casing
+            )
         return spellings, pooled
 
     def _commonest_spellings(self, forms: Sequence[str], pooled: Sequence[Ints]) -> list[str]:
@@ -184,10 +195,14 @@ class LexicalisedModel(Model):
         return odds
 
     def knows(self, text: str) -> bool:
-        return text in self.words.index or form(text) in self.words.index
+        return text in self.words.index or self._unmarked(form(text)) in self.words.index
+
+    def _unmarked(self, form: str) -> str:
+        """Return a form without any marks, such as of stress, that alone make it unknown."""
+        return self._stand_ins.unmarked(form) if self.settings.stand_ins else form
 
     def entry(self, text: str) -> Mapping[str, float]:
-        return self.words.entry(form(text))
+        return self.words.entry(self._unmarked(form(text)))
 
     def vocabulary(self, limit: int | None = None) -> Sequence[str]:
         return self.words.words if limit is None else self.words.commonest(limit)
@@ -196,7 +211,9 @@ class LexicalisedModel(Model):
         return Probabilities(self._contexts.next_state)
 
     def emission_table(self, words: Sequence[str]) -> Probabilities:
-        counts = self.words.matrix(looked_up(self.words.index, map(form, words)))
+        counts = self.words.matrix(
+            looked_up(self.words.index, (self._unmarked(form(word)) for word in words))
+        )
         return Probabilities(counts / self._occurrences)
 
     def familiarity(self, text: str) -> str:
@@ -209,7 +226,10 @@ class LexicalisedModel(Model):
         spellings, pooled = self._read([word.text], word.use)
         counts = self._pooled_counts(pooled)
         label = f"Counted as {form(word.text)}" if word_class(word.text) else "In the corpus"
-        if counts != self.entry(word.text):
+        reading = self._stand_ins.reading(form(word.text)) if self.settings.stand_ins else None
+        if reading and reading != form(word.text):
+            label = f"It is new, and is read as {reading}"
+        elif counts != self.entry(word.text):
             if word.use & CASELESS:
                 label += ", in any case, since capitals say nothing in this sentence"
             else:

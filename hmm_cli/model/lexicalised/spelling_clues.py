@@ -23,7 +23,7 @@ import numpy as np
 from hmm_cli.arrays import Bools, Ints, Keys, KeyTable, looked_up
 from hmm_cli.model.counts import WordCounts
 from hmm_cli.model.lexicalised.word_pieces import END, Cutter, LinkCut, Piece
-from hmm_cli.text.capitals import RECASINGS
+from hmm_cli.text.capitals import RECASINGS, Casing
 from hmm_cli.text.letters import CODE_BITS, Letters, Shapes, as_text
 
 LONG = 6  # words of this many letters or more count as equally long
@@ -144,9 +144,11 @@ class Spellings(NamedTuple):
     numbers: Ints
 
     @classmethod
-    def of(cls, forms: Sequence[str], counts: WordCounts) -> "Spellings":
+    def of(
+        cls, forms: Sequence[str], counts: WordCounts, casing: Casing = RECASINGS
+    ) -> "Spellings":
         """Make a batch of words that are already in their counted form, and look them up."""
-        lower, capitalised, upper = (list(map(recase, forms)) for recase in RECASINGS)
+        lower, capitalised, upper = (list(map(recase, forms)) for recase in casing)
         numbers = looked_up(counts.index, chain(forms, lower, capitalised, upper))
         return cls(lower, Shapes.of(forms), numbers.reshape(-1, len(forms)))
 
