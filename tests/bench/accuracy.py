@@ -128,22 +128,29 @@ def english(split):
 
 
 def languages(split):
-    header(
-        "Treebank", "Lemmas", "UPOS from `upos,feats`", "Features", "Raw text: words F1", "UPOS F1"
-    )
+    header("Treebank", "Lemmas", "UPOS from `upos,feats`", "Features")
     for name in TREEBANKS:
         training, gold = corpora(name, split)
-        tagger = train(training)
-        raw = measures.raw_text_scores(tagger, treebank(name, split))
-        lemmas = tagger.evaluate(gold)["lemmas"]
+        lemmas = train(training).evaluate(gold)["lemmas"]
         training, gold = corpora(name, split, "upos,feats")
         joined = train(training).evaluate(gold)["tagsets"].values()
-        scores = [
-            *(each["accuracy"] for each in (lemmas, *joined)),
-            raw["Words"].f1,
-            raw["UPOS"].f1,
-        ]
-        row(name, *map(percent, scores))
+        row(name, *(percent(each["accuracy"]) for each in (lemmas, *joined)))
+
+
+def raw_text(split):
+    header("Treebank", "Learnt from", "Sentences", "Words", "UPOS")
+    for path in sorted(treebank("", "").parent.glob(f"*-ud-{split}.conllu")):
+        name = path.name.partition("-")[0]
+        source = "train" if treebank(name, "train").exists() else "dev"
+        if source != split:
+            scores = measures.raw_text_scores(train(read_corpus(treebank(name, source))), path)
+            row(
+                name, source, *(percent(scores[each].f1) for each in ("Sentences", "Words", "UPOS"))
+            )
+    training, gold = (read_corpus(workspace.chinese(part)) for part in ("train", "dev"))
+    print(
+        "\nWords of zh_gsd's dev file:", percent(measures.word_f1(train(training), words_of(gold)))
+    )
 
 
 def untagged(split):
@@ -218,7 +225,7 @@ def correcting(split):
 
 
 def main(split="test", *names):
-    for section in (peers, english, languages, untagged, correcting):
+    for section in (peers, english, languages, raw_text, untagged, correcting):
         if not names or section.__name__ in names:
             section(split)
 

@@ -1,6 +1,6 @@
 """Times whole processes, ours and the peers' in turn, and prints medians of the ratios.
 
-python -m tests.bench.speed [files] [training] [start] [sentences] [novel] [scaling]
+python -m tests.bench.speed [files] [training] [start] [sentences] [novel] [chinese] [scaling]
 """
 
 import os
@@ -14,7 +14,7 @@ from itertools import islice
 from pathlib import Path
 from statistics import median
 
-from hmm_cli import Tagger
+from hmm_cli import Tagger, read_corpus
 from hmm_cli.store.file import BUNDLED
 from tests.bench import workspace
 from tests.bench.peers import PEERS, read_conllu
@@ -24,6 +24,7 @@ ROUNDS = int(os.environ.get("ROUNDS", "3"))
 MODEL = WORK / "en_ewt.json"
 PEER = [sys.executable, Path(__file__).with_name("peers.py")]
 DO_NOTHING = "import typer\ndef main():\n    import numpy\ntyper.run(main)"
+JIEBA = "import sys, jieba\nfor line in sys.stdin: print(*jieba.cut(line), end='')"
 ENVIRONMENT = {
     name: value for name, value in os.environ.items() if not name.startswith("PYTHON")
 } | {"RAYON_NUM_THREADS": "1"}  # or rustling would use every core
@@ -174,6 +175,28 @@ def novel():
     compare(f"A novel, {size(workspace.novel())}", works)
 
 
+def chinese():
+    """hmm cuts and tags, and jieba only cuts. The sentences repeat, but neither remembers them."""
+    model = WORK / "zh.json"
+    process([*HMM, "train", workspace.chinese("train"), "-m", model])()
+    unseen = read_corpus(workspace.chinese("dev")).sentences
+    text = "".join("".join(sentence.words) + "\n" for sentence in unseen)
+    million = text * (1_000_000 // len(text) + 1)
+    texts = {
+        "a million characters": million[:1_000_000],
+        "a million on one line": million.replace("\n", "")[:1_000_000],
+        "ten million": million[:1_000_000] * 10,
+    }
+    for number, (name, text) in enumerate(texts.items()):
+        path = WORK / f"zh-{number}.txt"
+        path.write_text(text, encoding="utf-8")
+        works = {
+            "`hmm tag`": process(tag(path, "--jobs", "1", form="text", model=model)),
+            "`jieba.cut`": process([sys.executable, "-X", "utf8", "-c", JIEBA], path),
+        }
+        compare(f"Chinese, {name}", works)
+
+
 def scaling():
     def repeated(name, text, times):
         return cached(f"{name}-{times}", lambda path: path.write_text(text * times, "utf-8"))
@@ -208,12 +231,12 @@ def peak_megabytes(millions, form):
 
 
 def main(*names):
-    packages = ("numpy", "typer", "python-crfsuite", "rustling", "nltk")
+    packages = ("numpy", "typer", "python-crfsuite", "rustling", "nltk", "jieba")
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
     print(", ".join(f"{name} {version(name)}" for name in packages))
     WORK.mkdir(exist_ok=True)
     process([*HMM, "train", treebank("en_ewt", "train"), "-m", MODEL])()
-    for section in (files, training, start, sentences, novel, scaling):
+    for section in (files, training, start, sentences, novel, chinese, scaling):
         if not names or section.__name__ in names:
             section()
 

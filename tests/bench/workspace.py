@@ -23,6 +23,11 @@ def treebank(name, split):
     return folder("HMM_TREEBANKS", "the treebanks") / f"{name}-ud-{split}.conllu"
 
 
+def chinese(split):
+    """An older release of Chinese GSD, as `word/TAG` lines."""
+    return folder("HMM_TREEBANKS", "the treebanks") / f"zh_gsd-{split}.txt"
+
+
 def cached(name, make):
     """A file in the workspace, made by `make(path)` if it is not there."""
     WORK.mkdir(exist_ok=True)
