@@ -169,6 +169,7 @@ def _clue_values(survey: Survey, stretch: slice) -> Iterator[tuple[Keys, Sequenc
     lengths = _joined([starting, ending, passing], _LENGTHS)
     yield lengths, (-1, 0, 1)
     yield _joined([three_kinds, lengths], _LENGTHS**3), (0,)
+    yield stirred + lengths, (-1, 0, 1)
     for length in (starting, ending, passing):
         yield stirred + length, (0,)
     yield _joined([ending, starting, np.roll(ending, -1), np.roll(starting, -1)], _LENGTHS), (-1, 0)
