@@ -38,6 +38,7 @@ SMALLEST_WEIGHT = 0.12  # dropping smaller ones costs no accuracy
 MAX_PARAMETERS = 25_000_000  # 200 MB while fitting; only very large tag sets lose clues to it
 
 EXAMPLES_FOR_PART = 10  # a joined state with this many examples is a part as well as having parts
+MOST_STATE_PARTS = 200  # but only the commonest are, since fitting takes time for every part
 PRIOR_POWER = 0.75  # a joined state's prior is its number of examples, raised to this power
 # A state with no rare words must stay possible, so each state is given some imaginary examples.
 EXAMPLES_PER_ROOT = 0.1  # this many times the square root of its count in the corpus
@@ -53,7 +54,18 @@ class _Examples(NamedTuple):
 
     clue_rows: Ints  # (examples, kinds of clue) rows of the table of weights, or `NO_CLUE`
     features: Floats  # (examples, features)
-    shares: Floats  # (examples, states) the right answers
+    words: WordCounts
+    numbers: Ints  # (examples,) their numbers among those words
+
+    def right_answers(self, batch: Ints, state_count: int) -> Floats:
+        """The (batch, states) share of each word's occurrences that had each state.
+
+        Those of all the examples at once would take a gigabyte, where there are many states.
+        """
+        counts = np.zeros((len(batch), state_count), np.float32)
+        self.words.add_to(counts, self.numbers.take(batch))
+        shares: Floats = counts / counts.sum(axis=1, keepdims=True)
+        return shares
 
 
 def schedule_for(states: States) -> Schedule:
@@ -73,15 +85,17 @@ def fit_spelling(
     features. Both are measured in `WEIGHT_UNIT`.
     """
     schedule = schedule or schedule_for(states)
-    spellings, shares = _rare_words(words, states, schedule.rare)
-    parts, log_priors = _parts_and_priors(words, states, shares.sum(axis=0))
+    is_rare = _is_rare(words, schedule.rare)
+    (numbers,) = is_rare.nonzero()
+    spellings = Spellings.of([words.words[number - 1] for number in numbers.tolist()], words)
+    parts, log_priors = _parts_and_priors(words, states, is_rare)
     word_keys = SpellingClues(words, states.count).keys(spellings).T
     keys, clue_rows = _number_clues(word_keys, room=MAX_PARAMETERS // len(parts))
-    feature_values: Floats = np.zeros((len(shares), 0), np.float32)
+    feature_values: Floats = np.zeros((len(numbers), 0), np.float32)
     if features:
         feature_values = features(spellings.lower)
 
-    examples = _Examples(clue_rows=clue_rows, features=feature_values, shares=shares)
+    examples = _Examples(clue_rows, feature_values, words, numbers)
     weights, feature_weights = _descend(examples, membership(parts, states), log_priors, schedule)
 
     kept_clues, kept_parts = _is_worth_keeping(weights, schedule.most_weights).nonzero()
@@ -97,35 +111,28 @@ def fit_spelling(
     return spelling, feature_weights / WEIGHT_UNIT
 
 
-def _rare_words(words: WordCounts, states: States, most_seen: int) -> tuple[Spellings, Floats]:
-    """The words seen at most `most_seen` times, and the (words, states) shares of their counts.
-
-    If no word is that rare, the rarest are taken.
-    """
-    totals = words.totals[1:]  # a corpus's words are numbered from 1
-    (rare,) = (totals <= max(most_seen, totals.min())).nonzero()
-    spellings = Spellings.of([words.words[i] for i in rare.tolist()], words)
-    shares = np.zeros((len(rare), states.count), np.float32)
-    words.add_to(shares, rare + 1)
-    shares /= shares.sum(axis=1, keepdims=True)
-    return spellings, shares
+def _is_rare(words: WordCounts, most_seen: int) -> Bools:
+    """By word number, whether it was seen at most `most_seen` times, or is among the rarest."""
+    is_rare: Bools = words.totals <= max(most_seen, words.totals[1:].min())
+    is_rare[0] = False  # a corpus's words are numbered from 1
+    return is_rare
 
 
 def _parts_and_priors(
-    words: WordCounts, states: States, example_counts: Floats
+    words: WordCounts, states: States, is_rare: Bools
 ) -> tuple[list[str], Floats]:
-    """The parts that get weights, and each state's log prior, given how many examples each has.
+    """The parts that get weights, and each state's log prior, given which words are the examples.
 
     A state that is not joined is its own only part, and needs no prior.
     """
     if len(states.tagsets) == 1:
         return states.names, np.zeros(states.count)
+    shares = words.counts / words.totals.take(words.owners)
+    example_counts = sums(words.states, shares * is_rare.take(words.owners), states.count)
+    commonest = (-example_counts).argsort(kind="stable")[:MOST_STATE_PARTS].tolist()
+    whole_states = {states.names[i] for i in commonest if example_counts[i] >= EXAMPLES_FOR_PART}
     possible_parts = {part for state in states.names for part in parts_of(state, states)}
-    parts = []
-    for part in sorted(possible_parts):
-        is_whole_state = part in states.index
-        if not is_whole_state or example_counts[states.index[part]] >= EXAMPLES_FOR_PART:
-            parts.append(part)
+    parts = sorted(possible_parts.difference(states.names) | whole_states)
     occurrences = sums(words.states, words.counts, states.count)
     imaginary_examples = EXAMPLES_PER_ROOT * np.sqrt(occurrences) + FEWEST_EXAMPLES
     return parts, PRIOR_POWER * np.log(example_counts + imaginary_examples)
@@ -178,7 +185,7 @@ def _descend(
             part_scores = clues.scores(rows) + features.dense_scores(values)
             guesses = softmax(part_scores @ has_part + log_priors)
             # A part's error is the total error of the states that have it.
-            errors = (guesses - examples.shares[batch]) @ has_part.T
+            errors = (guesses - examples.right_answers(batch, len(log_priors))) @ has_part.T
             clues.step(rows, errors)
             features.dense_step(values, errors)
     # No clue is hidden when the guess is used, so each must weigh less than it did here.
