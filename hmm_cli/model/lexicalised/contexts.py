@@ -7,6 +7,9 @@ states, whatever the word, and serve any candidate that has no context.
 
 A candidate carries its *row start*, which is its row × the tables' width. Adding a state to that
 gives an index into the flattened table, so weighing an arc takes no multiplication.
+
+With many states the tables are huge, and a short text needs few of their rows. So they are filled a
+*page* of rows at a time, when a candidate first needs one.
 """
 
 from collections.abc import Sequence
@@ -23,6 +26,7 @@ from hmm_cli.text.labels import Labels
 from hmm_cli.text.letters import as_number, as_text
 
 SHAPE = "SHAPE "  # starts the name of a shape, as no lower-cased word does
+PAGE_ENTRIES = 1 << 17  # of each table. A page has as many rows as fit.
 
 
 def shape_name(opening: int) -> str:
@@ -62,7 +66,7 @@ class Contexts:
         transitions = counts.transition_matrix(states)
         overall = (transitions.sum(axis=0) + 1) / (transitions.sum() + self.width)
         self._bare = _smoothed_transitions(transitions, overall, state_backoff)
-        self.next_state = self._bare.shares()
+        self.next_state = self._bare.shares(0, self.width)
         previous_state = _reversed_transitions(self.next_state, overall)
 
         # Each context backs off to its bare state.
@@ -72,8 +76,12 @@ class Contexts:
         self._before = Smoothed(
             self._neighbour_counts(counts.before), previous_state, self._row_states, backoff
         )
-        self.log_next = _log_in_place(self._after.shares())
-        self.log_previous = _log_in_place(self._before.shares(relative=True))
+        row_count = len(self._row_states)
+        self.log_next = np.zeros((row_count, self.width), np.float32)
+        self.log_previous = np.zeros((row_count, self.width), np.float32)
+        self._page_rows = PAGE_ENTRIES // self.width
+        self._is_empty = np.ones(row_count // self._page_rows + 1, bool)  # for each page
+        self._fill(np.array([states.boundary]))
         self.pair_boosts = self._boosts(counts.pairs, transitions, pair_prior)
 
     def row_starts(self, lower: Sequence[str], openings: Ints, owners: Ints, states: Ints) -> Ints:
@@ -87,7 +95,9 @@ class Contexts:
         word_rows = self._row_table[word_names.take(owners), states]
         shape_rows = self._row_table[shape_names.take(owners), states]
         fallback_rows = np.where(shape_rows, shape_rows, states)
-        return np.where(word_rows, word_rows, fallback_rows) * self.width
+        rows = np.where(word_rows, word_rows, fallback_rows)
+        self._fill(rows)
+        return rows * self.width
 
     def transition_working(self, left: int, state: int) -> str:
         """Write the arithmetic behind the transition from the row start `left` to a state."""
@@ -109,6 +119,16 @@ class Contexts:
         if boost := self.pair_boosts.working(left, right):
             factors.append(boost)
         return factors
+
+    def _fill(self, rows: Ints) -> None:
+        """Work out the pages of both tables that hold some rows, unless that has been done."""
+        pages = rows // self._page_rows
+        for page in set(pages[self._is_empty.take(pages)].tolist()):
+            start = page * self._page_rows
+            end = start + self._page_rows
+            self.log_next[start:end] = np.log(self._after.shares(start, end))
+            self.log_previous[start:end] = np.log(self._before.shares(start, end, relative=True))
+            self._is_empty[page] = False
 
     def _is_bare(self, row: int) -> bool:
         """Return whether a row belongs to a bare state, and not to a context."""
@@ -203,10 +223,5 @@ def _reversed_transitions(next_state: Floats, overall: Floats) -> Floats:
     `overall` is the probability of each state by itself.
     """
     joint = next_state * overall[:, None]
-    previous_state: Floats = (joint / joint.sum(axis=0)).T
-    return previous_state
-
-
-def _log_in_place(table: Floats) -> Floats:
-    """Replace a table's entries with their logarithms and return it, to save a large copy."""
-    return np.log(table, out=table)
+    joint /= joint.sum(axis=0)
+    return joint.T

@@ -34,34 +34,40 @@ class Smoothed:
         Row i backs off to the row `backoffs[backoff_ids[i]]`. It gets `per_outcome` imaginary
         counts for each different outcome that it has had, and as for one if it has had none.
         """
-        self._seen = seen
-        self._backoffs = backoffs.astype(np.float32, order="C")
-        self._backoff_ids = backoff_ids
         self._width = backoffs.shape[1]
-        self._flat_indexes = seen.rows * self._width + seen.columns
+        flat_indexes = seen.rows * self._width + seen.columns
+        order = flat_indexes.argsort(kind="stable")  # quick, as they are nearly in order
+        self._flat_indexes = flat_indexes.take(order)
+        self._seen = SparseCounts(*(column.take(order) for column in seen))
+        self._backoffs = np.ascontiguousarray(backoffs, np.float32)
+        self._backoff_ids = backoff_ids
 
         row_count = len(backoff_ids)
         outcomes = np.bincount(seen.rows, minlength=row_count)
         self._imaginary = per_outcome * np.maximum(outcomes, 1.0)
         self._totals = sums(seen.rows, seen.counts, row_count)
 
-    def shares(self, relative: bool = False) -> Floats:
-        """Return the (rows, columns) table of (count + d × backoff) / (total + d).
+    def shares(self, start: int, end: int, relative: bool = False) -> Floats:
+        """Return (count + d × backoff) / (total + d) for the rows from `start` up to `end`.
 
-        If `relative`, each share is also divided by its backoff.
+        If `relative`, each share is also divided by its backoff. The result is (rows, columns).
         """
-        rows, columns, counts = self._seen
-        divisors = self._totals + self._imaginary
+        first, last = self._seen.rows.searchsorted([start, end])
+        rows, columns, counts = (column[first:last] for column in self._seen)
+        rows = rows - start
+        imaginary = self._imaginary[start:end]
+        backoff_ids = self._backoff_ids[start:end]
+        divisors = self._totals[start:end] + imaginary
         # Every entry has a share of the imaginary counts, and only a few have a real count to add.
-        imaginary_shares = (self._imaginary / divisors).astype(np.float32)[:, None]
+        imaginary_shares = (imaginary / divisors).astype(np.float32)[:, None]
         real_shares = counts / divisors.take(rows)
         if relative:
             table = imaginary_shares.repeat(self._width, axis=1)
-            real_shares /= self._backoffs.take(self._backoff_ids.take(rows) * self._width + columns)
+            real_shares /= self._backoffs.take(backoff_ids.take(rows) * self._width + columns)
         else:
-            table = self._backoffs.take(self._backoff_ids, axis=0)
+            table = self._backoffs.take(backoff_ids, axis=0)
             table *= imaginary_shares
-        np.add.at(table.reshape(-1), self._flat_indexes, real_shares.astype(np.float32))
+        np.add.at(table.reshape(-1), rows * self._width + columns, real_shares.astype(np.float32))
         return table
 
     def counts(self, rows: Ints, columns: Ints) -> Ints:
@@ -69,9 +75,7 @@ class Smoothed:
         if not len(self._flat_indexes):
             return np.zeros_like(rows)
         sought = rows * self._width + columns
-        order = self._flat_indexes.argsort(kind="stable")  # quick, as they are nearly in order
-        ranks = self._flat_indexes.take(order).searchsorted(sought)
-        nearest = order.take(ranks, mode="clip")
+        nearest = self._flat_indexes.searchsorted(sought).clip(max=len(self._flat_indexes) - 1)
         was_seen = self._flat_indexes.take(nearest) == sought
         return np.where(was_seen, self._seen.counts.take(nearest), 0)
 
