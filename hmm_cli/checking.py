@@ -18,7 +18,7 @@ from hmm_cli.model.cache import CandidateCache
 from hmm_cli.model.decoded import DecodedBlock, decode_in_blocks
 from hmm_cli.model.lexicalised.model import LexicalisedModel
 from hmm_cli.text.corpus import Corpus, TaggedInput, TaggedSentence, as_corpus
-from hmm_cli.training import supervised
+from hmm_cli.training import rare_states, supervised
 
 FOLDS = 10  # so that each model learns from nine tenths of the corpus
 # Words keep more candidates than usual, so that unlikely tags get a probability too.
@@ -105,7 +105,7 @@ def suspects(corpus: Corpus, progress: Callable[[str], None] = lambda _: None) -
 
 def _train_checker(corpus: Corpus) -> LexicalisedModel:
     """Train the default model on a corpus, with settings that suit judging other sentences."""
-    parameters = supervised.lexicalised(corpus).parameters
+    parameters = supervised.lexicalised(rare_states.within_limit(corpus)).parameters
     settings = parameters.settings._replace(
         candidate_ratio=CANDIDATE_RATIO,
         max_candidates=MAX_CANDIDATES,

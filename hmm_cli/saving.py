@@ -106,17 +106,34 @@ def discard_drafts() -> None:
 
 
 @contextmanager
+def scratch_file(beside: StrPath) -> Iterator[str]:
+    """Make an empty, hidden file in the folder of another. It goes at the end, or at a signal."""
+    name = f".hmm-{os.urandom(_DRAFT_NAME_BYTES).hex()}.tmp"
+    path = os.path.join(os.path.dirname(beside), name)
+    try:
+        with _drafts_lock:  # so that `discard_drafts` knows of every draft that exists
+            _drafts.add(path)
+            open(path, "xb").close()
+        yield path
+    except OSError as error:
+        if error.filename in (None, path):
+            # The user has never heard of this file, so the error names the other.
+            raise OSError(error.errno, error.strerror, os.fspath(beside)) from None
+        raise
+    finally:
+        with suppress(OSError):
+            os.unlink(path)
+        with _drafts_lock:
+            _drafts.discard(path)
+
+
+@contextmanager
 def _draft(path: StrPath) -> Iterator[BinaryIO]:
     """Open a hidden file beside `path`. It becomes `path` at the end, or goes after an error."""
     check_writable(path)
     exists = os.path.exists(path)
     target = os.path.realpath(path) if os.path.islink(path) else path  # a link stays a link
-    name = f".hmm-{os.urandom(_DRAFT_NAME_BYTES).hex()}.tmp"
-    draft = os.path.join(os.path.dirname(target), name)
-    try:
-        with _drafts_lock:  # so that `discard_drafts` knows of every draft that exists
-            _drafts.add(draft)
-            open(draft, "xb").close()
+    with scratch_file(target) as draft:
         with open(draft, "r+b") as file:
             if exists:
                 os.chmod(draft, os.stat(target).st_mode)
@@ -125,13 +142,3 @@ def _draft(path: StrPath) -> Iterator[BinaryIO]:
                 file.flush()
                 os.fsync(file.fileno())
         os.replace(draft, target)
-    except BaseException as error:
-        with suppress(OSError):
-            os.unlink(draft)
-        if isinstance(error, OSError) and error.filename in (None, draft):
-            # The user has never heard of the draft, so the error names the file.
-            raise OSError(error.errno, error.strerror, os.fspath(path)) from None
-        raise
-    finally:
-        with _drafts_lock:
-            _drafts.discard(draft)

@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import groupby, islice, pairwise
 from pathlib import Path
+from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeVar, cast, overload
 
 from hmm_cli.arrays import Ints
@@ -20,10 +21,11 @@ from hmm_cli.errors import HmmError, quote
 from hmm_cli.formats.blocks import Block
 from hmm_cli.formats.passage import Passage
 from hmm_cli.formats.text import from_text
+from hmm_cli.languages import names
 from hmm_cli.model.annotator import Annotator
 from hmm_cli.model.base import Model
 from hmm_cli.model.cache import CandidateCache
-from hmm_cli.model.decoded import decode_in_blocks
+from hmm_cli.model.decoded import DecodedBlock, decode_in_blocks
 from hmm_cli.model.lexicon import Lexicon
 from hmm_cli.saving import StrPath
 from hmm_cli.store import file, schema
@@ -55,14 +57,18 @@ _MISSING_VALUES = ("None", "nan", "<NA>", "NaT")
 Item = TypeVar("Item")
 
 
-class Token(NamedTuple):
-    """A word, and what the model says of it."""
-
+class _TokenFields(NamedTuple):
     word: str
     tag: str
     lemma: str | None  # if the model has lemmas
     span: tuple[int, int] | None  # its start and end, if it came from text
     confidence: float
+
+
+class Token(_TokenFields):
+    """A word, and what the model says of it. It unpacks as its five fields, without `tags`."""
+
+    tags: Mapping[str, str] = MappingProxyType({})  # its tag in each of the model's tag sets
 
 
 class Tagger:
@@ -83,7 +89,7 @@ class Tagger:
         tagset: str | None = None,
         lexicon: StrPath | Entries | None = None,
     ) -> "Tagger":
-        """Open a model's file, or take a hand-written model as a dictionary.
+        """Open a model's file or an installed language, or take a hand-written dictionary.
 
         The default is $HMM_MODEL, else ./hmm-model.json, else the bundled English model. `tagset`
         chooses among a model's tag sets, and `lexicon` holds some words to the tags that it lists.
@@ -91,7 +97,7 @@ class Tagger:
         if isinstance(path, Mapping):
             model = schema.from_json(dict(path))
         else:
-            model = file.load(file.source(path))
+            model = file.load(names.source(path))
         if lexicon is None:
             return cls(model, tagset)
         from hmm_cli.formats.lexicon import lexicon_of, read_lexicon
@@ -103,7 +109,7 @@ class Tagger:
 
     def save(self, path: StrPath, *, force: bool = False) -> None:
         """Write the model. Without `force`, only another trained model is overwritten."""
-        if path == file.BUNDLED_NAME:
+        if path == names.BUNDLED_NAME:
             raise HmmError(
                 f"the name {path!r} always opens the bundled model, so a model saved under it "
                 f"could not be loaded by it. Use '{path}.json'"
@@ -260,13 +266,24 @@ class Tagger:
         absent = [None] * len(words)
         spans = list(map(tuple, find_spans().tolist())) if find_spans else absent
         wanted = Wanted(lemmas=bool(self.model.lemmatiser), confidence=True)
-        annotations = self.annotator.annotate(sentences, wanted)
+        block = DecodedBlock(self.annotator.cache, sentences).require_paths()
+        annotations = self.annotator.read(block, wanted)
         assert annotations.confidence is not None
         tags = annotations.tags.tolist()
         lemmas = absent if annotations.lemmas is None else annotations.lemmas.tolist()
         confidences = annotations.confidence.tolist()
         fields = zip(words, tags, lemmas, spans, confidences, strict=True)
-        return sentences.split(list(map(Token._make, fields)))
+        tokens = list(map(Token._make, fields))
+        for token, state in zip(tokens, block.states().tolist(), strict=True):
+            token.tags = self._tags_by_state[state].copy()
+        return sentences.split(tokens)
+
+    @cached_property
+    def _tags_by_state(self) -> list[dict[str, str]]:
+        """For each state, its tag in each of the model's tag sets."""
+        tagsets = self.model.states.tagsets
+        by_state = zip(*(tagset.tolist() for tagset in tagsets.values()), strict=True)
+        return [dict(zip(tagsets, tags, strict=True)) for tags in by_state]
 
     def __reduce__(self) -> tuple[Callable[..., "Tagger"], tuple[object, ...]]:
         """Pickle the model's file, compressed, and none of what is worked out from it."""

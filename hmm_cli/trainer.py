@@ -24,7 +24,14 @@ from hmm_cli.tagging.pipeline import Pipeline, TagOptions
 from hmm_cli.text.annotations import Wanted
 from hmm_cli.text.corpus import Corpus, TaggedInput, as_corpus
 from hmm_cli.text.sentences import Sentences, in_blocks
-from hmm_cli.training import baum_welch, corrections, fit_sentence, supervised, untagged
+from hmm_cli.training import (
+    baum_welch,
+    corrections,
+    fit_sentence,
+    rare_states,
+    supervised,
+    untagged,
+)
 from hmm_cli.training.cutting import learn_rules
 from hmm_cli.training.plain_text import Text
 from hmm_cli.training.pruning import Limits
@@ -143,7 +150,11 @@ def fit(
     `progress` is told what is being done at the moment, and `say` is given lines worth keeping.
     """
     options.check(corpus is not None, base)
+    if isinstance(base, LexicalisedModel) and base.origin.accuracy:
+        # The treebank's licence still holds for the new model, but its scores do not.
+        base = LexicalisedModel(base.parameters._replace(origin=base.origin._replace(accuracy={})))
     if corpus is not None:
+        corpus = corpus if base else rare_states.within_limit(corpus)
         progress(f"Learning from {len(corpus):,} sentences")
         model = _learn_from_corpus(corpus, options, base, progress)
         for note in corpus.notes:

@@ -31,9 +31,10 @@ TREEBANKS = os.environ.get("HMM_TREEBANKS") and Path(os.environ["HMM_TREEBANKS"]
 
 
 @pytest.fixture(autouse=True)
-def isolated(tmp_path, monkeypatch):
+def isolated(tmp_path, tmp_path_factory, monkeypatch):
     """An empty folder, and none of the settings that would hide a fault or choose a model."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HMM_HOME", str(tmp_path_factory.mktemp("languages")))
     for name in ("HMM_MODEL", "PYTHONUNBUFFERED", "COLUMNS", "FORCE_COLOR", "NO_COLOR"):
         monkeypatch.delenv(name, raising=False)
 

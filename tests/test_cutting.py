@@ -113,7 +113,7 @@ def test_a_model_that_cannot_cut_a_script_says_so(english):
     text = "我们喜欢北京。"
     assert hmm("tag", "-m", "english", stdin=f"{text}\n{text}").stderr.count("no spaces") == 1
     assert "no spaces" in hmm("explain", text).stderr
-    assert not hmm("tag", "--from", "tokens", stdin=text).stderr
+    assert not hmm("tag", "-m", "english", "--from", "tokens", stdin=text).stderr
     with pytest.warns(UserWarning, match="no spaces"):
         english.tag_text(text)
 

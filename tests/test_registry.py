@@ -83,7 +83,7 @@ def tag(paths, destination=None, output=None, form=None):
     )
     printed = []
     pipeline = Pipeline(Tagger.load(DOGS), options)
-    assert run(pipeline, plan, 1, printed.append, lambda note: None, lambda label, file: None)
+    assert run(pipeline, plan, 1, printed.append, lambda note: None, lambda *progress: None)
     return b"".join(printed).decode()
 
 

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from hmm_cli import __version__
-from hmm_cli.cli import check, evaluate, explain, process, show, tag, train
+from hmm_cli.cli import check, evaluate, explain, get, process, show, tag, train
 from hmm_cli.cli.format_options import CommandWithFormats
 from hmm_cli.cli.streams import stand_in_for_closed_streams
 
@@ -28,6 +28,7 @@ app = typer.Typer(
 )
 app.command(cls=CommandWithFormats, epilog=train.EXAMPLES)(train.train)
 app.command(cls=CommandWithFormats, epilog=tag.EXAMPLES)(tag.tag)
+app.command(epilog=get.EXAMPLES)(get.get)
 app.command(epilog=explain.EXAMPLES)(explain.explain)
 app.command(epilog=show.EXAMPLES)(show.show)
 app.command("eval", cls=CommandWithFormats, epilog=evaluate.EXAMPLES)(evaluate.evaluate)

@@ -44,6 +44,7 @@ def evaluate(
     """Score a model on tagged text, or cross-validate a corpus."""
     from hmm_cli import evaluation
     from hmm_cli.formats.corpus import read_corpus
+    from hmm_cli.languages import names
     from hmm_cli.model.cache import CandidateCache
     from hmm_cli.store import file
     from hmm_cli.trainer import TrainOptions, fit
@@ -64,8 +65,8 @@ def evaluate(
                 corpus, folds, lambda rest: fit(rest, training), status
             )
         else:
-            model_path = file.source(model)
-            name = file.describe(model_path)
+            model_path = names.source(model)
+            name = names.describe(model_path)
             loaded = file.load(model_path)
             # In CoNLL-U, the gold tags are by default in the columns that the model came from.
             reading = reading._replace(usual_columns=",".join(loaded.states.tagsets))

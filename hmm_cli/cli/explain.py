@@ -61,13 +61,13 @@ def explain(
 ) -> None:
     """Show the Viterbi trellis of a sentence."""
     from hmm_cli.explain import Explanation, View
-    from hmm_cli.store import file
+    from hmm_cli.languages import names
     from hmm_cli.tagger import Tagger
 
     view = View(algorithm=algorithm, steps=steps, log=log, paths=paths or 0, states=states)
     view.check(output)
-    model_path = file.source(model)
-    model_name = file.describe(model_path)
+    model_path = names.source(model)
+    model_name = names.describe(model_path)
     tagger = Tagger.load(model_path, tagset=tagset, lexicon=lexicon)
     sentences = _read_sentences(tagger, text, form)
     explanation = Explanation(tagger.annotator, sentences, view, why_not or ())

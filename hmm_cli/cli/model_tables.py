@@ -11,6 +11,7 @@ from hmm_cli.cli.probability_tables import full_grid, heaviest_entries
 from hmm_cli.errors import listed, visible
 from hmm_cli.figures import plural
 from hmm_cli.model.base import Model, Probabilities
+from hmm_cli.model.origin import Origin
 from hmm_cli.render.report import Grid, Heading, Report, Table
 
 MAX_FULL_STATES = 20  # with more states, every table shows only its heaviest entries
@@ -18,6 +19,7 @@ MAX_FULL_WORDS = 60  # with more words, the emission table does
 MAX_LISTED_TAGS = 60  # of each tag set, so that a rich one does not swamp the summary
 WORDS_SEARCHED = 3000  # the commonest, among which a large model's heaviest emissions lie
 BATCH_WORDS = 3000  # whose emissions are worked out at once for CSV, to bound memory
+_SCORE_LABELS = {"upos": "tags", "feats": "features", "lemmas": "lemmas"}
 
 
 class Summary(TypedDict):
@@ -31,6 +33,7 @@ class Summary(TypedDict):
     end: bool  # whether it has an end state
     lemmas: bool
     sentence_clues: bool
+    origin: dict[str, object] | None  # the treebank of an installed language, and its scores
 
 
 class CsvRow(NamedTuple):
@@ -56,13 +59,14 @@ def summary(model: Model) -> Summary:
         "end": model.has_end,
         "lemmas": bool(model.lemmatiser),
         "sentence_clues": bool(model.sentence_clues),
+        "origin": model.origin._asdict() if model.origin.treebank else None,
     }
 
 
 def model_report(model: Model) -> Report:
     """The report on a whole model: its summary, and its start, transition and emission tables."""
     facts = summary(model)
-    parts: Report = [_description(facts)]
+    parts: Report = [_description(facts), *origin_report(model.origin)]
     for tagset, tags in facts["tagsets"].items():
         parts.append(f"Tags ({tagset}): {listed(tags, MAX_LISTED_TAGS)}")
     if model.emission_looks_back:
@@ -77,6 +81,24 @@ def model_report(model: Model) -> Report:
     parts += _transition_sections(model, labels)
     parts += [Heading("Emissions"), _emissions(model, labels, facts["words"])]
     return parts
+
+
+def origin_report(origin: Origin) -> Report:
+    """Paragraphs on the treebank that a model was made from, or none if it does not say."""
+    if not origin.treebank:
+        return []
+    licence = f"Licence: {origin.licence}"
+    if origin.is_non_commercial():
+        licence += ". This is a non-commercial licence: do not use the model for commercial work."
+    lines = [f"Treebank: {origin.treebank}", f"Address: {origin.address}", licence]
+    scores = [
+        f"{label} {origin.accuracy[name]:.2%}"
+        for name, label in _SCORE_LABELS.items()
+        if name in origin.accuracy
+    ]
+    if scores:
+        lines.append(f"Accuracy on its test file: {', '.join(scores)}")
+    return [visible(line) for line in lines]
 
 
 def model_rows(model: Model) -> Iterator[CsvRow]:

@@ -27,8 +27,8 @@ Model = Annotated[
     typer.Option(
         "--model",
         "-m",
-        metavar="PATH",
-        help="A model file, or english for the bundled one. Default: $HMM_MODEL, else "
+        metavar="MODEL",
+        help="A model file, or an installed language such as german. Default: $HMM_MODEL, else "
         "./hmm-model.json, else english.",
     ),
 ]

@@ -9,43 +9,44 @@ from hmm_cli.errors import visible
 
 
 class Status(Protocol):
-    """A function that reports what is being done now, and perhaps how many items are finished."""
+    """A function that reports what is being done now, and perhaps how much of it is finished."""
 
-    def __call__(self, message: str, done: int | None = None, /) -> None: ...
+    def __call__(self, message: str, done: int | None = None, total: int | None = None, /) -> None:
+        """Show the message in place of the last one."""
 
 
 @contextmanager
-def progress(total: int | None = None, shown: bool = True) -> Iterator[Status]:
+def progress(shown: bool = True) -> Iterator[Status]:
     """Show a spinner on standard error, and give the function that sets the message beside it.
 
-    With a `total` of items there is a bar too. Nothing appears unless `shown`, nor off a terminal.
+    A bar shows how much is done, if it is told. Nothing appears unless `shown`, nor off a terminal.
     """
     if not (shown and sys.stderr.isatty()):
-        yield lambda message, done=None: None
+        yield lambda message, done=None, total=None: None
         return
     from rich.console import Console
     from rich.progress import (
         BarColumn,
-        MofNCompleteColumn,
         Progress,
-        ProgressColumn,
         SpinnerColumn,
+        TaskProgressColumn,
         TextColumn,
         TimeElapsedColumn,
     )
 
-    columns: list[ProgressColumn] = [
+    columns = (
         SpinnerColumn("line"),
         TextColumn("{task.description}", markup=False),
-    ]
-    if total:
-        columns += [BarColumn(), MofNCompleteColumn()]
-    columns.append(TimeElapsedColumn())
+        BarColumn(),
+        TaskProgressColumn(),
+        TimeElapsedColumn(),
+    )
     console = Console(stderr=True)
     with Progress(*columns, console=console, transient=True, redirect_stdout=False) as display:
-        task = display.add_task("", total=total)
+        task = display.add_task("", total=None)
 
-        def update(message: str, done: int | None = None) -> None:
-            display.update(task, description=visible(message), completed=done)
+        def update(message: str, done: int | None = None, total: int | None = None) -> None:
+            display.tasks[task].total = total  # without one, the bar only pulses
+            display.update(task, description=visible(message), completed=done or 0)
 
         yield update

@@ -33,10 +33,11 @@ def show(
     ] = "table",
 ) -> None:
     """Print a model's tables, or what it knows of some words."""
+    from hmm_cli.languages import names
     from hmm_cli.store import file
 
-    path = file.source(model)
-    name = file.describe(path)
+    path = names.source(model)
+    name = names.describe(path)
     loaded = file.load(path)
     if words:
         _show_words(loaded, name, words, output)

@@ -2,7 +2,6 @@
 
 import os
 import sys
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -94,19 +93,23 @@ def tag(
     from hmm_cli.formats.blocks import STDIN
     from hmm_cli.formats.interface import InputOptions
     from hmm_cli.formats.outputs import named_format
-    from hmm_cli.store import file
+    from hmm_cli.languages import names
+    from hmm_cli.store.file import BUNDLED
     from hmm_cli.tagger import Tagger
     from hmm_cli.tagging.destinations import run
     from hmm_cli.tagging.pipeline import Pipeline, TagOptions
     from hmm_cli.tagging.plan import Plan
     from hmm_cli.text.annotations import Wanted
 
-    model_path = file.source(model)
+    model_path = names.source(model)
     also_read = [str(path) for path in (model_path, lexicon) if path]
     plan = Plan(files or [STDIN], destination, also_read)
     tagger = Tagger.load(model_path, tagset=tagset, lexicon=lexicon)
-    if not model:
-        _announce_default_model(model_path)
+    variable = os.environ.get(names.MODEL_VARIABLE)
+    if not model and model_path != BUNDLED:
+        origin = f"named by ${names.MODEL_VARIABLE}" if variable else "in this folder"
+        name = variable or model_path
+        say(f"Using the model {name}, {origin}. For the bundled one, use -m english")
     for note in plan.notes:
         say(note)
     if not files and sys.stdin.isatty():
@@ -119,6 +122,7 @@ def tag(
         keep_tags=keep_tags,
         merged=plan.merged,
         named_output=None if plan.to_folder else named_format(plan.output),
+        expects_english=model_path == BUNDLED and not (model or variable),
     )
     pipeline: Pipeline
     if least_sure:
@@ -131,19 +135,10 @@ def tag(
 
     writes_to_terminal = not destination and sys.stdout.isatty()  # where a bar would be in the way
     shows_bar = len(plan.files) > 1 and not writes_to_terminal
-    with progress(total=len(plan.files), shown=shows_bar) as status:
+    with progress(shown=shows_bar) as status:
         every_file_was_good = run(pipeline, plan, jobs, write, say, status)
     if not every_file_was_good:
         raise typer.Exit(FAILED)
-
-
-def _announce_default_model(path: Path) -> None:
-    """Say which model is in use when the user named none, unless it is the bundled one."""
-    from hmm_cli.store import file
-
-    if path != file.BUNDLED:
-        origin = f"named by ${file.VARIABLE}" if os.environ.get(file.VARIABLE) else "in this folder"
-        say(f"Using the model {path}, {origin}. For the bundled one, use -m english")
 
 
 def _check_least_sure(tagging: "TagOptions", plan: "Plan") -> None:

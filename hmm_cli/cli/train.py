@@ -62,6 +62,7 @@ def train(
 ) -> None:
     """Learn a model from tagged text, or add to one."""
     from hmm_cli.formats.corpus import read_corpus
+    from hmm_cli.languages import names
     from hmm_cli.store import file
     from hmm_cli.trainer import fit
 
@@ -73,14 +74,14 @@ def train(
     source_paths = [*corpus_paths, *untagged]
     base_model = None
     if base:
-        base_path = file.target(base)
+        base_path = names.source(base)
         source_paths.append(str(base_path))
         base_model = file.load(base_path)
         # In CoNLL-U, the new tags are by default in the columns that the base came from.
         reading = reading._replace(usual_columns=",".join(base_model.states.tagsets), gaps=True)
     training.check(bool(corpus_paths), base_model)
 
-    target = file.target(model)
+    target = names.target(model)
     file.check_target(target, force)
     is_replacing = target.exists() and target.stat().st_size > 0
     if is_replacing:
@@ -113,11 +114,11 @@ def _check_replaceable(target: Path, source_paths: Sequence[str], is_named: bool
 
     `is_named` says whether the user gave the target with -m.
     """
-    from hmm_cli.store import file
+    from hmm_cli.languages.names import MODEL_VARIABLE
 
-    if not is_named and os.environ.get(file.VARIABLE):
+    if not is_named and os.environ.get(MODEL_VARIABLE):
         raise HmmError(
-            f"${file.VARIABLE} names {target}, which exists: to replace it, name it with -m"
+            f"${MODEL_VARIABLE} names {target}, which exists: to replace it, name it with -m"
         )
     if any(os.path.exists(path) and target.samefile(path) for path in source_paths):
         raise HmmError(

@@ -52,6 +52,7 @@ class WriteOptions(NamedTuple):
     wanted: Wanted  # the columns that are written
     merged: bool  # several files go to one output
     keep_tags: bool  # a table keeps the tags that it has
+    features: bool = False  # the annotations have features beside their tags
 
 
 class Reading(NamedTuple):

@@ -22,6 +22,7 @@ from hmm_cli.formats.rows import Rows
 from hmm_cli.formats.strings import decimals, formatted, weave, words_of
 from hmm_cli.text.annotations import Alternatives, Annotations, Wanted
 from hmm_cli.text.labels import Labels
+from hmm_cli.text.tags import FEATURES
 
 # The keys under which a corpus may keep its lists, in order of preference.
 WORD_KEYS = ("words", "tokens")
@@ -109,7 +110,7 @@ def write(passage: Passage, annotations: Annotations, options: WriteOptions) -> 
     """
     sentences = annotations.sentences
     members = []  # for each key, its `"key": value` in each sentence's object
-    for key, column in _encoded_columns(annotations).items():
+    for key, column in _encoded_columns(annotations, options).items():
         members.append([f'"{key}": [{", ".join(values)}]' for values in sentences.split(column)])
     if passage.spans:
         members.append(_span_members(passage.spans(), sentences.bounds))
@@ -127,12 +128,14 @@ def write(passage: Passage, annotations: Annotations, options: WriteOptions) -> 
     return passage.by_block(lines)
 
 
-def _encoded_columns(annotations: Annotations) -> dict[str, list[str]]:
+def _encoded_columns(annotations: Annotations, options: WriteOptions) -> dict[str, list[str]]:
     """Each word's value as JSON, under the key of each list that is to be written."""
     columns = {
         "words": formatted(words_of(annotations), encode_basestring),
         "tags": formatted(annotations.tags, encode_basestring),
     }
+    if options.features:
+        columns[FEATURES] = formatted(annotations.tagsets[FEATURES], encode_basestring)
     if annotations.lemmas:
         columns["lemmas"] = formatted(annotations.lemmas, encode_basestring)
     assert annotations.known is not None

@@ -17,6 +17,7 @@ from hmm_cli.formats.passage import Passage
 from hmm_cli.formats.strings import decimals, formatted, join_by_block, weave, words_of
 from hmm_cli.text.annotations import Annotations, Wanted
 from hmm_cli.text.labels import Labels
+from hmm_cli.text.tags import FEATURES
 
 COUNTS_HEADER = ("tag", "count", "per_million")  # a frequency list's, after "lemma" or "word"
 ROW_END = "\r\n"  # as the `csv` module ends a row
@@ -72,6 +73,8 @@ def write(passage: Passage, annotations: Annotations, options: WriteOptions) -> 
     columns.append(annotations.tags)
     if annotations.confidence is not None:
         columns.append(decimals(annotations.confidence))
+    if options.features:
+        columns.append(annotations.tagsets[FEATURES])
     cells = [formatted(column, lambda text: "," + _cell(text)) for column in columns]
 
     endings = np.full(len(owners), ROW_END, object)
@@ -119,6 +122,8 @@ class SentenceNumberer(Finisher):
         headings.append("tag")
         if self.options.wanted.confidence:
             headings.append("confidence")
+        if self.options.features:
+            headings.append(FEATURES)
         return sheet(headings).encode()
 
 

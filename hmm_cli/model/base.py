@@ -18,6 +18,7 @@ from hmm_cli.arrays import Floats, Ints
 from hmm_cli.model.counts import Counts
 from hmm_cli.model.lemmas import Lemmatiser
 from hmm_cli.model.lexicalised.sentence_clues import SentenceClues
+from hmm_cli.model.origin import Origin
 from hmm_cli.model.states import Restriction, States
 from hmm_cli.model.token_rules import TokenRules
 from hmm_cli.text.capitals import casing_for
@@ -76,6 +77,7 @@ class Model(ABC):
     counts: Counts | None = None  # if it was trained
     lemmatiser: Lemmatiser | None = None  # if its corpus had lemmas
     sentence_clues: SentenceClues | None = None  # if they were fitted
+    origin = Origin()  # the treebank that it was made from, if it is an installed language
     has_end = True  # whether ending a sentence has a probability, or is free
     guesses = False  # whether it guesses at rare words from their spelling
     emission_looks_back = False  # whether an emission depends on the previous state

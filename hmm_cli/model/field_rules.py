@@ -50,6 +50,7 @@ def table_of(rule: Rule) -> Rule:
 COUNT = whole_number("a count of 1 or more", 1, MAX_NUMBER)
 POSITIVE = number("above 0", SMALLEST_POSITIVE, MAX_NUMBER)
 AMOUNT = number("0 or more", 0, MAX_NUMBER)
+SHARE = number("from 0 to 1", 0, 1)
 FLAG = Rule("true or false", (bool,))
 WEIGHT = number("a weight", -MAX_NUMBER, MAX_NUMBER)
 BYTES = Rule("a packed array of bytes", (bytes,))

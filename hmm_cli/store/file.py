@@ -1,7 +1,6 @@
-"""Finding, reading and writing the JSON model file."""
+"""Reading and writing the JSON model file."""
 
 import json
-import os
 import re
 from collections import Counter
 from collections.abc import Callable
@@ -9,14 +8,11 @@ from pathlib import Path
 
 from hmm_cli.errors import HmmError, quote
 from hmm_cli.model.base import Model
-from hmm_cli.saving import StrPath, check_writable, is_compressed, replacing
+from hmm_cli.saving import check_writable, is_compressed, replacing
 from hmm_cli.store.fields import Json
 from hmm_cli.store.schema import TRAINED_BY, from_json, is_trained, to_json
 
-LOCAL = Path("hmm-model.json")
 BUNDLED = Path(__file__).parents[1] / "data" / "english.json"
-BUNDLED_NAME = "english"
-VARIABLE = "HMM_MODEL"
 
 _GZIP_START = b"\x1f\x8b"
 _SLIPS = {  # what people write for a probability, and JSON does not allow
@@ -24,22 +20,6 @@ _SLIPS = {  # what people write for a probability, and JSON does not allow
     r"/ *\d": 'put a fraction in quotation marks, as in "1/3"',
     r"%": "write 0.8, not 80%",
 }
-
-
-def target(name: StrPath | None = None) -> Path:
-    """The file that a model's name stands for. With no name, it is the file that `train` saves."""
-    name = name or os.environ.get(VARIABLE) or LOCAL
-    return BUNDLED if name == BUNDLED_NAME else Path(name)
-
-
-def source(name: StrPath | None = None) -> Path:
-    """The file to open for a model's name. It is the bundled model if there is no other choice."""
-    return target(name) if name or os.environ.get(VARIABLE) or LOCAL.exists() else BUNDLED
-
-
-def describe(path: Path) -> str:
-    """What to call a model in a report."""
-    return "the bundled English model" if path == BUNDLED else str(path)
 
 
 def load(path: Path) -> Model:

@@ -17,6 +17,7 @@ from hmm_cli.model.lemmas import is_rule
 from hmm_cli.model.lexicalised.model import LexicalisedModel, Parameters, Settings
 from hmm_cli.model.lexicalised.sentence_clues import SentenceWeights
 from hmm_cli.model.lexicalised.spelling import SpellingWeights
+from hmm_cli.model.origin import Origin
 from hmm_cli.model.states import BOUNDARY
 from hmm_cli.model.tally import Tally
 from hmm_cli.model.token_rules import TokenRules
@@ -79,6 +80,11 @@ class Column(Enum):
 def record(kind: type) -> Codec:
     """The codec of a record whose fields declare their own rules."""
     return Codec(lambda fields, name, states: read_record(kind, fields.within(name)), record_json)
+
+
+def optional_record(kind: type) -> Codec:
+    """The codec of a record that is left out of the file if all its fields have defaults."""
+    return record(kind)._replace(write=lambda value: record_json(value) or None)
 
 
 def nested_tally(*columns: Column) -> Codec:
@@ -144,6 +150,7 @@ def _weights_json(weights: SpellingWeights | SentenceWeights | None) -> Json:
 
 # In the order of the file. A field whose codec writes None is left out.
 FIELDS = (
+    Field("origin", optional_record(Origin), default=Origin(), kinds=[LEXICALISED]),
     Field("tagsets", Codec(lambda fields, name, states: read_tagsets(fields, states), list)),
     Field("settings", record(Settings), kinds=[LEXICALISED]),
     Field("settings", record(TextbookSettings), kinds=[TEXTBOOK]),

@@ -146,18 +146,18 @@ def run(
     jobs: int | None,
     standard_output: Write,
     say: Say,
-    progress: Callable[[str, int], None],
+    progress: Callable[[str, int, int], None],
 ) -> bool:
     """Tag a plan's files, and return whether all of them were good.
 
-    `say` is told of notes and of bad files. `progress` is given a label, and the number of the
-    input that has been reached.
+    `say` is told of notes and of bad files. `progress` is given a label, the number of the input
+    that has been reached, and the number of inputs.
     """
 
     def take(results: list[Result]) -> None:
         destination.take(results)
         if results:
-            progress("Tagging", results[-1].file)
+            progress("Tagging", results[-1].file, len(plan.files))
 
     kind = FolderDestination if plan.to_folder else Destination
     destination = kind(plan, pipeline, lambda problem: say(f"hmm: {problem}"))

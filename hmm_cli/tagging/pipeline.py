@@ -21,6 +21,7 @@ from hmm_cli.model.annotator import Annotator
 from hmm_cli.model.base import Model
 from hmm_cli.model.cache import Pins
 from hmm_cli.model.states import Restriction
+from hmm_cli.tagging.foreign import Opening, WordJudge
 from hmm_cli.tagging.tasks import (
     InputBlock,
     Result,
@@ -31,6 +32,7 @@ from hmm_cli.tagging.tasks import (
     run_in_order,
 )
 from hmm_cli.text.annotations import Annotations, Wanted
+from hmm_cli.text.tags import FEATURES
 from hmm_cli.tokenise.tokeniser import Tokeniser
 
 Say: TypeAlias = Callable[[str], None]  # tells the user something
@@ -58,6 +60,7 @@ class TagOptions(NamedTuple):
     keep_tags: bool = False  # the tags that a table has are kept, and only its gaps are filled
     merged: bool = False  # several files go to one output
     named_output: str | None = None  # the format that the output file's extension stands for
+    expects_english: bool = False  # no model was named, so text in another language is a mistake
 
 
 class Pipeline:
@@ -77,10 +80,12 @@ class Pipeline:
     def write_options(self, output: str | None) -> WriteOptions:
         """What the writer and the finisher of an output format are told about this run."""
         has_lemmas = bool(self.tagger.model.lemmatiser)
+        tagsets = self.tagger.annotator.tagsets
         return WriteOptions(
             wanted=outputs.wanted_by(output, self.options.wanted, has_lemmas),
             merged=self.options.merged,
             keep_tags=self.options.keep_tags,
+            features=FEATURES in tagsets and len(tagsets) > 1,
         )
 
     def tasks(self, files: Sequence[InputFile], say: Say) -> Iterator[Task]:
@@ -120,6 +125,7 @@ class Pipeline:
         if not asked and self.options.named_output and self._has_text_file(files):
             asked = self.options.named_output  # one output must not mix two formats
         notes_said: set[str] = set()
+        judge = WordJudge(self.tagger.model) if self.options.expects_english else None
         for number, file in enumerate(files, 1):
             source = source_name(file.path)
             is_file = file.in_folder or (file.path != STDIN and os.path.isfile(file.path))
@@ -132,14 +138,19 @@ class Pipeline:
                     # Text has no columns to come back in, so the output file's extension decides.
                     asked = asked or self.options.named_output
                 output = outputs.output_format(asked, reading)
+                opening = Opening(judge) if judge else None
                 is_empty = True
                 for block in blocks:
                     is_empty = False
                     self._check_tags_can_be_kept(block, reading)
+                    if opening:
+                        opening.add(block, reading)
                     self._warn_of_script(block, reading, notes_said, say)
                     yield InputBlock(block, reading, output, can_wait=is_file)
                 if is_empty:  # in an output folder, it still gets a file
                     yield Result(number, source)
+                elif opening and (doubt := opening.doubt(source)):
+                    say(doubt)
             except UsageError:
                 raise  # the options are at fault, so the whole run stops
             except HmmError as error:

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from hmm_cli.errors import UsageError
 
 JOINER = "|"  # between the tags of a joined state, as in NOUN|NNS
+FEATURES = "feats"  # the tag set of features, such as `Case=Nom|Number=Sing`
 TAGSETS = ("upos", "xpos", "upos,xpos", "upos,feats", "upos,xpos,feats")  # that a state may join
 UNIVERSAL_TAGS = frozenset(
     {"ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"}

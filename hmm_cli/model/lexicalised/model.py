@@ -12,6 +12,7 @@ of the first fraction, for each state.
 """
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -36,6 +37,7 @@ from hmm_cli.model.lexicalised.sentence_clues import SentenceClues, SentenceWeig
 from hmm_cli.model.lexicalised.spelling import SpellingWeights, StateGuesser
 from hmm_cli.model.lexicalised.spelling_clues import Spellings
 from hmm_cli.model.lexicalised.stand_ins import StandIns
+from hmm_cli.model.origin import Origin
 from hmm_cli.model.states import Restriction, States
 from hmm_cli.model.token_rules import TokenRules
 from hmm_cli.text.capitals import CASELESS, recasings
@@ -75,6 +77,7 @@ class Parameters(NamedTuple):
     settings: Settings
     spelling: SpellingWeights
     sentence: SentenceWeights | None = None
+    origin: Origin = Origin()
 
 
 class LexicalisedModel(Model):
@@ -102,6 +105,7 @@ class LexicalisedModel(Model):
         super().__init__(states, parameters.rules)
 
         self.parameters = parameters
+        self.origin = parameters.origin
         self.counts = counts
         self.settings = settings
         self.recase = settings.recase
@@ -109,13 +113,6 @@ class LexicalisedModel(Model):
         self.words = WordCounts(counts.words, states)
         self._occurrences = counts.occurrences(states).astype(np.float32)
         self._guesser = guesser or StateGuesser(parameters.spelling, self.words, states)
-        self._contexts = Contexts(
-            counts,
-            states,
-            backoff=settings.backoff,
-            pair_prior=settings.pair_prior,
-            state_backoff=settings.state_backoff,
-        )
         self._stand_ins = StandIns(self.words)
         if len(counts.lemmas):
             self.lemmatiser = Lemmatiser(
@@ -123,6 +120,17 @@ class LexicalisedModel(Model):
             )
         if parameters.sentence is not None:
             self.sentence_clues = SentenceClues(parameters.sentence, states)
+
+    @cached_property
+    def _contexts(self) -> Contexts:
+        """The smoothed tables. They are large, and a model that is only being saved needs none."""
+        return Contexts(
+            self.counts,
+            self.states,
+            backoff=self.settings.backoff,
+            pair_prior=self.settings.pair_prior,
+            state_backoff=self.settings.state_backoff,
+        )
 
     def offer(self, words: Sequence[str], use: int, allowed: Mapping[int, Restriction]) -> Offer:
         spellings, pooled = self._read(words, use)

@@ -1,0 +1,1 @@
+"""The languages that can be installed: their catalogue, their names, and their downloads."""
