@@ -8,7 +8,7 @@ CACHE ?= $(HOME)/.cache/hmm-english
 
 demo: $(VENV)/.run
 	echo "Dogs bark" | $(BIN)/hmm tag -m english
-	$(BIN)/hmm explain -m corpora/dogs-bark.json "Dogs bark"
+	$(BIN)/hmm explain -m dogs-bark "Dogs bark"
 	$(BIN)/hmm train corpora/sample.conll -m $(VENV)/sample.json
 	$(BIN)/hmm explain -m $(VENV)/sample.json "Time flies like an arrow"
 

@@ -31,6 +31,9 @@ MODESTY = 0.003
 # The probability of a tag that no other fold has, which is rare but need not be wrong.
 UNSEEN_TAG_PROBABILITY = 0.01
 
+# A model of this many words is trusted half as far as a huge one, since it has seen so little.
+HALF_TRUSTED_WORDS = 500
+
 _NO_STATE = -1  # stands in for the state of such a tag
 
 
@@ -117,6 +120,8 @@ def _train_checker(corpus: Corpus) -> LexicalisedModel:
 def _disagreements(model: LexicalisedModel, corpus: Corpus) -> Iterator[Suspect]:
     """Give the tagged words of a corpus for which a model finds another tag likelier."""
     cache = CandidateCache(model)
+    words_seen = int(model.words.totals.sum())
+    trust = words_seen / (words_seen + HALF_TRUSTED_WORDS)
     for block, decoded in decode_in_blocks(cache, corpus.sentences, lambda s: s.words):
         words = [word for sentence in block for word in sentence.words]
         # An untagged word gets the empty name, which is the boundary state's.
@@ -131,6 +136,7 @@ def _disagreements(model: LexicalisedModel, corpus: Corpus) -> Iterator[Suspect]
         for word in doubted:
             sentence, position = origins[word]
             probability = float(for_chosen[word] / (for_chosen[word] + for_given[word]))
+            probability = trust * probability + (1 - trust) / 2
             yield Suspect(probability, sentence, position, model.states.names[chosen[word]])
 
 

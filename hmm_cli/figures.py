@@ -10,7 +10,7 @@ _ROUNDS_TO_ALL = 0.9995  # a larger fraction would be written as 100.0%
 _CERTAIN = 1 - 1e-12  # a fraction this close to 1 is short of it only by rounding error
 
 
-def probability(log_value: float) -> str:
+def probability(log_value: float, digits: int = DIGITS) -> str:
     """Take the natural logarithm of a probability, and write the probability.
 
     The result is like `0.3888` or `2.014e-15`, even if it is too small for a float to hold.
@@ -18,7 +18,7 @@ def probability(log_value: float) -> str:
     if log_value == -math.inf:
         return "0"
     exponent, fraction = divmod(log_value / math.log(10), 1)
-    mantissa, carry = f"{10**fraction:.{DIGITS - 1}e}".split("e")  # 9.9999 rounds up to 1e+01
+    mantissa, carry = f"{10**fraction:.{digits - 1}e}".split("e")  # 9.9999 rounds up to 1e+01
     power = int(exponent) + int(carry)
     if power in _PLAIN_POWERS:
         rounded = float(f"{mantissa}e{power}")
@@ -31,9 +31,9 @@ def logarithm(log_value: float) -> str:
     return f"{log_value:z.{DIGITS}f}"
 
 
-def score(log_value: float, log: bool) -> str:
+def score(log_value: float, log: bool, digits: int = DIGITS) -> str:
     """Take the natural logarithm of a probability. Write it if `log`, and else the probability."""
-    return logarithm(log_value) if log else probability(log_value)
+    return logarithm(log_value) if log else probability(log_value, digits)
 
 
 def number(value: float) -> str:

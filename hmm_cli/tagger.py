@@ -194,12 +194,14 @@ class Tagger:
         algorithm: str = "viterbi",
         paths: int = 0,
         states: int | None = None,
+        path: str | Sequence[str] = (),
     ) -> "Explanation":
         """Show the working for a sentence or a few, given as raw text, or for a list of words.
 
         `why_not` asks why a word did not get a tag, as in "like=VERB". `steps` shows every
         product, `log` shows logarithms, and `algorithm` says which table to fill. `paths` lists
-        that many of the best paths, and `states` shows that many states for each word.
+        that many of the best paths, and `states` shows that many states for each word. `path`
+        has a tag or a state for each word, and is scored beside the best path.
         """
         from hmm_cli.explain import Explanation, View
 
@@ -209,7 +211,11 @@ class Tagger:
             sentences = [_checked_words(sentence)]
         if isinstance(why_not, str):
             why_not = [why_not]
-        view = View(algorithm=algorithm, steps=steps, log=log, paths=paths, states=states)
+        if isinstance(path, str):
+            path = path.split()
+        view = View(
+            algorithm=algorithm, steps=steps, log=log, paths=paths, states=states, path=path
+        )
         explanation = Explanation(self.annotator, sentences, view, why_not or ())
         explanation.require_paths()
         return explanation

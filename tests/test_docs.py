@@ -99,7 +99,7 @@ def test_only_the_command_line_names_options():
 
 
 def test_the_picture_is_what_explain_draws():
-    options = "-m", "corpora/janet.json", "--why-not", "back=RB", "--to", "svg"
+    options = "-m", "janet", "--why-not", "back=RB", "--to", "svg"
     drawn = output("explain", "Janet will back the bill", *options)
     assert drawn == (ROOT / "docs" / "trellis.svg").read_text("utf-8")
 

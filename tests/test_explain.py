@@ -151,7 +151,7 @@ def test_tables_fit_and_numbers_are_never_cut(columns, wide, length):
     assert max(map(cell_len, table.split("\n"))) <= columns
     (shown,) = objects(*command, "--to", "json")
     numbers = {probability(cell["log_prob"]) for row in shown["trellis"] for cell in row.values()}
-    assert numbers <= set(table.split("Best path")[0].split())
+    assert numbers <= set(re.split(r"[\s│*]+", table.split("Best path")[0]))
 
 
 def test_unknown_words_their_runs_and_their_clues_are_marked():
@@ -182,7 +182,7 @@ def test_why_not_says_why_a_tag_was_no_candidate():
         (shown,) = objects("explain", "the dog", "--to", "json", "--why-not", question, *options)
         return shown["why_not"]["reason"]
 
-    assert "times less likely than DET|DT" in reason("the=VERB")
+    assert "left out before decoding" in reason("the=VERB")
     assert "on the best path" in reason("the=DET")
     assert "lexicon" in reason("dog=NOUN", "--lexicon", write("lexicon", "dog\tVERB"))
     hmm("train", SAMPLE, "--textbook")

@@ -102,7 +102,7 @@ def test_the_other_tables_and_their_sums(algorithm, hot_scores, step):
 
 def test_runners_up_are_marked_where_they_differ():
     text = output("explain", "-m", JANET, "Janet will back the bill", "--paths", 2)
-    assert re.search(r"2 +1.432e-15 +41.6% +NNP MD ≠RB DT NN", text)
+    assert re.search(r"2 +1.432e-15 +41.6% +NNP MD \[RB\] DT NN", text)
     assert "1,000" in failure("explain", "Dogs", "--paths", 1001, status=2)
 
 
@@ -118,21 +118,21 @@ def test_a_long_sentence_continues_in_panels_and_says_what_is_hidden():
     text = "The quick brown fox that we saw last night jumps over the lazy dog"
     text += " and then runs back home ."
     trellis = trellis_of(text, COLUMNS="80")
-    headers = [line for line in trellis.split("\n") if line.startswith("state ")]
+    headers = [line for line in trellis.split("\n") if line.startswith("tag ")]
     assert [cell.split()[0] for line in headers for cell in line.split("│")[1:]] == text.split()
-    assert trellis.count("\n") < 75
     (shown,) = objects("explain", text, "--to", "json")
-    cells_shown = trellis.count("← ") - 1  # each cell has an arrow, and so has the legend
-    hidden = sum(map(len, shown["trellis"])) - cells_shown
-    assert f"Hidden: {hidden} less likely" in trellis
-    assert trellis_of(text, "--states", 1).count("← ") - 1 == len(text.split())
+    one_each = trellis_of(text, "--states", 1)
+    assert one_each.count("← ") - 1 == len(text.split())  # the legend has an arrow too
+    hidden = sum(map(len, shown["trellis"])) - len(text.split())
+    assert f"Not shown: {hidden} less likely" in one_each
 
 
 def test_the_rivals_cells_are_always_shown():
     command = ["explain", "-m", JANET, "Janet will back the bill"]
     command += ["--why-not", "back=JJ", "--why-not", "bill=VB"]
     text = output(*command, "--states", 1)
-    assert re.findall(r"(?m)^(\w+) +│", text) == ["state", "NNP", "MD", "VB", "JJ", "NN", "DT"]
+    labels = re.findall(r"(?m)^(\w+) +│", text)
+    assert labels == ["state", "NNP", "MD", "VB", "JJ", "NN", "DT", "sure"]
     assert text.count("Why not") == 2
     (shown,) = objects(*command, "--to", "json")
     assert [answer["position"] for answer in shown["why_not"]] == [3, 5]

@@ -243,5 +243,5 @@ def test_explain_asks_for_a_sentence_on_a_terminal():
     table, prompt = spawn("explain", stdin=terminal).communicate(timeout=60)
     os.close(keyboard)
     os.close(terminal)
-    assert prompt == b"Sentence: "
+    assert prompt == b'Type a sentence, or press Enter to try "Time flies like an arrow": '
     assert b"Result: Dogs/NOUN bark/VERB" in table

@@ -28,9 +28,9 @@ app = typer.Typer(
 )
 app.command(cls=CommandWithFormats, epilog=train.EXAMPLES)(train.train)
 app.command(cls=CommandWithFormats, epilog=tag.EXAMPLES)(tag.tag)
-app.command(epilog=get.EXAMPLES)(get.get)
-app.command(epilog=explain.EXAMPLES)(explain.explain)
-app.command(epilog=show.EXAMPLES)(show.show)
+app.command(cls=CommandWithFormats, epilog=get.EXAMPLES)(get.get)
+app.command(cls=CommandWithFormats, epilog=explain.EXAMPLES)(explain.explain)
+app.command(cls=CommandWithFormats, epilog=show.EXAMPLES)(show.show)
 app.command("eval", cls=CommandWithFormats, epilog=evaluate.EXAMPLES)(evaluate.evaluate)
 app.command(cls=CommandWithFormats, epilog=check.EXAMPLES)(check.check)
 

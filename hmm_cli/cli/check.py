@@ -63,7 +63,7 @@ def _report(suspects: Sequence["Suspect"], limit: int) -> "Report":
         return ["No tag looks wrong."]
     rows = [_row(suspect) for suspect in suspects[:limit]]
     return [
-        Table(["where", "word", "given", "suggested", "sure"], rows, kinds="tattn"),
+        Table(["where", "word", "given", "suggested", "sure"], rows, kinds="aattn"),
         f"These are {len(rows):,} of the {len(suspects):,} tags that a model of the rest of the "
         "corpus would change.",
     ]

@@ -16,11 +16,14 @@ if TYPE_CHECKING:
 
 EXAMPLES = """\b
 Examples:
-  hmm explain -m corpora/dogs-bark.json "Dogs bark" --steps
+  hmm explain -m dogs-bark "Dogs bark" --steps
   hmm explain "Time flies like an arrow" --why-not like=VERB
-  hmm explain -m corpora/ice-cream.json "3 1 3" --algorithm forward --paths 3
+  hmm explain -m ice-cream "3 1 3" --algorithm forward --paths 3
+  hmm explain -m ice-cream 313 --from characters --path "Hot Hot Cold"
   hmm explain "Dogs bark" --to svg > trellis.svg
 """
+_MORE_STEPS = "To see every product that fills the trellis, add --steps."
+_SMALLER_MODEL = 'Next, add --steps, or try a simple model: hmm explain -m dogs-bark "Dogs bark"'
 
 
 @clean_exit()
@@ -31,8 +34,12 @@ def explain(
     ] = None,
     model: options.Model = None,
     form: Annotated[
-        Literal["text", "tokens"],
-        typer.Option("--from", case_sensitive=False, help="Raw text, or tokens between spaces."),
+        Literal["text", "tokens", "characters"],
+        typer.Option(
+            "--from",
+            case_sensitive=False,
+            help="Raw text, tokens between spaces, or single characters such as dice rolls.",
+        ),
     ] = "text",
     steps: Annotated[
         bool, typer.Option("--steps", help="Show every product, and the counts behind it.")
@@ -43,11 +50,15 @@ def explain(
         typer.Option(metavar="WORD=TAG", help="Show why a word, or a position, lost this tag."),
     ] = None,
     algorithm: Annotated[
-        Literal["viterbi", "forward", "backward"],
+        Literal["viterbi", "forward", "backward", "posterior"],
         typer.Option(case_sensitive=False, help="Which table to fill."),
     ] = "viterbi",
     paths: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="List the N best paths, up to 1,000.")
+    ] = None,
+    path: Annotated[
+        str | None,
+        typer.Option(metavar='"TAG TAG ..."', help="Score this path beside the best one."),
     ] = None,
     states: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Show each word's N likeliest states.")
@@ -65,16 +76,22 @@ def explain(
     from hmm_cli.tagger import Tagger
 
     view = View(algorithm=algorithm, steps=steps, log=log, paths=paths or 0, states=states)
+    if path is not None:
+        view = view._replace(path=path.split())
     view.check(output)
     model_path = names.source(model)
     model_name = names.describe(model_path)
     tagger = Tagger.load(model_path, tagset=tagset, lexicon=lexicon)
+    if not text and sys.stdin.isatty():
+        text = [_ask_for_sentence(names.sentence_to_try(model_path))]
     sentences = _read_sentences(tagger, text, form)
     explanation = Explanation(tagger.annotator, sentences, view, why_not or ())
 
     caption = f"Model: {model_name}"
     if output == "table":
         print_report([caption, *explanation.report()])
+        if view == View() and not why_not and explanation.tags:
+            print_report(["", _SMALLER_MODEL if tagger.model.adjusts else _MORE_STEPS])
     elif output == "json":
         for sentence in explanation.to_dicts():
             write_json(worded_json(dict(sentence)) | {"model": model_name}, indent=None)
@@ -87,30 +104,37 @@ def explain(
 def _read_sentences(tagger: "Tagger", arguments: list[str] | None, form: str) -> list[list[str]]:
     """The words of each sentence to explain, from the TEXT arguments or from standard input.
 
-    If `form` is "tokens", the words are already between spaces. Otherwise the tagger cuts them.
+    Only if `form` is "text" does the tagger cut them.
     """
     from hmm_cli.explain.trace import check_length
     from hmm_cli.formats.text import from_text, from_tokens
 
     sentences: list[list[str]] = []
     for block in _input_blocks(arguments):
-        warning = tagger.tokeniser.warning(block.text)
-        if warning and form != "tokens" and not sentences:
-            say(warning)
-        passage = from_tokens([block]) if form == "tokens" else from_text([block], tagger.tokeniser)
+        if form == "text":
+            warning = tagger.tokeniser.warning(block.text)
+            if warning and not sentences:
+                say(warning)
+            passage = from_text([block], tagger.tokeniser)
+        else:
+            passage = from_tokens([block], as_characters=form == "characters")
         sentences += passage.word_lists()
         if sentences:  # stop an endless pipe early
             check_length(sum(map(len, sentences)))
     return sentences
 
 
+def _ask_for_sentence(example: str | None) -> str:
+    """Ask the person at the terminal for a sentence. An empty answer takes any `example`."""
+    offer = f', or press Enter to try "{example}"' if example else ""
+    print(f"Type a sentence{offer}: ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip() or example or ""
+
+
 def _input_blocks(arguments: list[str] | None) -> "Iterable[Block]":
-    """The text to explain: the TEXT arguments, a line that a terminal is asked for, or a pipe."""
+    """The text to explain: the TEXT arguments, or else a pipe."""
     from hmm_cli.formats.blocks import STDIN, Block, read_blocks
 
-    if not arguments and sys.stdin.isatty():
-        print("Sentence: ", end="", file=sys.stderr, flush=True)
-        arguments = [sys.stdin.readline()]
     if not arguments or arguments == [STDIN]:
         return read_blocks(STDIN)
     return [Block(" ".join(arguments), "the text")]

@@ -6,12 +6,16 @@ are declared as plain strings, and the registry is asked only when a value is ch
 shell completes one, or when the help of their command is shown.
 """
 
+import re
 from enum import Enum
 from typing import Any
 
 import typer
 from typer.core import TyperCommand
 from typer.models import OptionInfo
+
+# What typer adds for a list of arguments and for a range of numbers: `<list[str]>` and `[x>=1]`.
+_PYTHON_TYPE = re.compile(r" <list\[str\]>|\s+\[[\d<=]*x[\d<>=]+\]")
 
 
 class Formats(Enum):
@@ -57,14 +61,14 @@ def format_option(flag: str, formats: Formats, help: str) -> OptionInfo:
 
 
 class CommandWithFormats(TyperCommand):
-    """A command whose help lists the choices of each of its format options."""
+    """A command whose help lists the choices of its format options, and shows no Python types."""
 
     def get_help(self, ctx: Any) -> str:  # the type of `ctx` is private to typer
         for formats in Formats:
             for option in self.params:
                 if option.metavar == _placeholder(formats):
                     option.metavar = f"<{'|'.join(formats.names())}>"
-        return super().get_help(ctx)
+        return _PYTHON_TYPE.sub("", super().get_help(ctx))
 
 
 def _placeholder(formats: Formats) -> str:

@@ -68,10 +68,11 @@ def model_report(model: Model) -> Report:
     facts = summary(model)
     parts: Report = [_description(facts), *origin_report(model.origin)]
     for tagset, tags in facts["tagsets"].items():
-        parts.append(f"Tags ({tagset}): {listed(tags, MAX_LISTED_TAGS)}")
-    if model.emission_looks_back:
+        label = f"Its {tagset} tags are" if len(facts["tagsets"]) > 1 else "Its states are"
+        parts.append(f"{label}: {listed(tags, MAX_LISTED_TAGS)}")
+    if model.adjusts:
         parts.append(
-            "These are its tables for states alone. Tagging also looks at the words on each step."
+            "Tagging multiplies these probabilities by an adjustment for the neighbouring words."
         )
     labels = {state: visible(model.states.names[state]) for state in _states_shown(model)}
     if len(labels) < model.states.count:
@@ -79,7 +80,10 @@ def model_report(model: Model) -> Report:
             f"Only the {len(labels)} commonest states have rows here. `output='csv'` has them all."
         )
     parts += _transition_sections(model, labels)
-    parts += [Heading("Emissions"), _emissions(model, labels, facts["words"])]
+    parts += [
+        Heading("Emissions: how likely the row's state is to give each word"),
+        _emissions(model, labels, facts["words"]),
+    ]
     return parts
 
 
@@ -164,9 +168,9 @@ def _transition_sections(model: Model, labels: Mapping[int, str]) -> Report:
     outcomes = [*names, "end"] if model.has_end else names
     lay_out = full_grid if model.states.count <= MAX_FULL_STATES else heaviest_entries
     return [
-        Heading("Start"),
+        Heading("Start: how likely each state is to come first"),
         lay_out(transitions, {model.states.boundary: "start"}, names),
-        Heading("Transitions"),
+        Heading("Transitions: how likely each state is to follow the row's state"),
         lay_out(transitions, labels, outcomes),
     ]
 

@@ -28,8 +28,8 @@ Model = Annotated[
         "--model",
         "-m",
         metavar="MODEL",
-        help="A model file, or an installed language such as german. Default: $HMM_MODEL, else "
-        "./hmm-model.json, else english.",
+        help="A model file, an installed language such as german, or an example: dogs-bark, janet "
+        "or ice-cream. Default: $HMM_MODEL, else ./hmm-model.json, else english.",
     ),
 ]
 Tagset = Annotated[

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 EXAMPLES = """\b
 Examples:
-  hmm show -m corpora/janet.json
+  hmm show -m janet
   hmm show bark flies
 """
 

@@ -1,6 +1,8 @@
 """`hmm tag` turns its options into a plan of files and a pipeline, which `tagging/` then runs."""
 
 import os
+import re
+import shlex
 import sys
 from typing import TYPE_CHECKING, Annotated
 
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
     from hmm_cli.tagging.plan import Plan
 
 MAX_JOBS = 61  # the most that Windows allows, and more than one reader can feed
+_LIKE_A_PATH = re.compile(r"[/\\]|\.\w+$|^-$")  # it has a folder or an extension, or is stdin
 
 EXAMPLES = """\b
 Examples:
@@ -43,7 +46,7 @@ def tag(
             "--from",
             Formats.INPUT,
             help="Raw text; hard-wrapped raw text; a sentence of tokens a line; a token a line; "
-            "or CoNLL-U. Default: text, unless the input is CoNLL-U or columns.",
+            "CoNLL-U; or single characters. Default: text, unless the input is CoNLL-U or columns.",
         ),
     ] = None,
     text_column: Annotated[
@@ -101,6 +104,7 @@ def tag(
     from hmm_cli.tagging.plan import Plan
     from hmm_cli.text.annotations import Wanted
 
+    _refuse_text_as_files(files or [])
     model_path = names.source(model)
     also_read = [str(path) for path in (model_path, lexicon) if path]
     plan = Plan(files or [STDIN], destination, also_read)
@@ -139,6 +143,16 @@ def tag(
         every_file_was_good = run(pipeline, plan, jobs, write, say, status)
     if not every_file_was_good:
         raise typer.Exit(FAILED)
+
+
+def _refuse_text_as_files(files: list[str]) -> None:
+    """Show what to type if the arguments are words, and not the names of files."""
+    if files and not any(os.path.lexists(name) or _LIKE_A_PATH.search(name) for name in files):
+        text = " ".join(files)
+        raise HmmError(
+            f"{text}: No such file or directory. To tag the words themselves, pipe them in: "
+            f"echo {shlex.quote(text)} | hmm tag"
+        )
 
 
 def _check_least_sure(tagging: "TagOptions", plan: "Plan") -> None:

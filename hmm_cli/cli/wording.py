@@ -23,6 +23,7 @@ _SAME_NAME = (
     "iterations",
     "keep_tags",
     "lemma_column",
+    "path",
     "paths",
     "separator",
     "states",

@@ -8,9 +8,11 @@ import math
 from collections.abc import Sequence
 from typing import NotRequired, TypedDict
 
+from hmm_cli.explain.given import GivenPath
+from hmm_cli.explain.report import posterior_path
 from hmm_cli.explain.rival import Rival, differing_factors
 from hmm_cli.explain.steps import all_arcs
-from hmm_cli.explain.trace import VITERBI, Arc, Cell, Trace
+from hmm_cli.explain.trace import FORWARD, POSTERIOR, VITERBI, Arc, Cell, Trace
 from hmm_cli.explain.view import View
 
 # These two cannot be written as classes, because "from" is one of Python's keywords.
@@ -31,16 +33,17 @@ ArcData = TypedDict(
         "to": str | None,
         "log_transition": float,
         "log_emission": float,
+        "log_factors": dict[str, float],  # the same product, as the tables split it
         "log_prob": float,
     },
 )
 
 
 class PathData(TypedDict):
-    """One of the best paths."""
+    """A path, and its score."""
 
     path: list[str]
-    log_prob: float
+    log_prob: float | None
 
 
 class FactorData(TypedDict):
@@ -53,7 +56,7 @@ class FactorData(TypedDict):
 
 
 class AnswerData(TypedDict):
-    """The answer to a "why not?" question. It has either a reason or the four keys after that."""
+    """The answer to a "why not?" question. A tag that no path can have gets only a reason."""
 
     position: int
     tag: str
@@ -85,6 +88,8 @@ class SentenceData(DecodingData, total=False):
     error: str
     steps: list[list[ArcData]]
     paths: list[PathData]
+    given: PathData
+    posterior_path: list[str]
     why_not: AnswerData | list[AnswerData]  # a list only if there are several questions
 
 
@@ -94,7 +99,9 @@ class TextData(DecodingData):
     sentences: list[SentenceData]
 
 
-def sentence_data(trace: Trace, view: View, rivals: Sequence[Rival]) -> SentenceData:
+def sentence_data(
+    trace: Trace, view: View, rivals: Sequence[Rival], given: GivenPath | None
+) -> SentenceData:
     """The object for one sentence: its trace, whatever else the view asks for, and any answers."""
     trellis = []
     for position in range(len(trace.words)):
@@ -113,10 +120,16 @@ def sentence_data(trace: Trace, view: View, rivals: Sequence[Rival]) -> Sentence
     if trace.error:
         data["error"] = str(trace.error)
     if view.steps:
-        data["steps"] = _steps_data(trace, view.algorithm)
+        data["steps"] = _steps_data(
+            trace, FORWARD if view.algorithm == POSTERIOR else view.algorithm
+        )
     if view.paths:
         paths = trace.paths(view.paths)
         data["paths"] = [{"path": path.states, "log_prob": path.log_prob} for path in paths]
+    if given:
+        data["given"] = {"path": given.states, "log_prob": _finite(given.log_prob)}
+    if view.algorithm == POSTERIOR and not trace.error:
+        data["posterior_path"] = posterior_path(trace, View(POSTERIOR))
     if rivals:
         answers = [_answer_data(trace, rival) for rival in rivals]
         data["why_not"] = answers if len(answers) > 1 else answers[0]
@@ -167,6 +180,7 @@ def _arc_data(arc: Arc, algorithm: str) -> ArcData:
         "to": arc.target.state or None,
         "log_transition": arc.log_transition,
         "log_emission": arc.log_emission,
+        "log_factors": arc.factors.by_name(),
         "log_prob": arc.log_product(algorithm),
     }
 
@@ -189,6 +203,8 @@ def _answer_data(winner: Trace, rival: Rival) -> AnswerData:
     if rival.trace is None:
         answer["reason"] = rival.reason
         return answer
+    if rival.cut:
+        answer["reason"] = rival.cut
     answer["path"] = rival.trace.path
     answer["log_prob"] = rival.trace.log_prob
     answer["log_ratio"] = winner.log_prob - rival.trace.log_prob

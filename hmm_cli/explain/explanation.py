@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from hmm_cli.explain.given import GivenPath, check_path_length, given_path
 from hmm_cli.explain.question import is_asked_of
 from hmm_cli.explain.report import sentence_report
 from hmm_cli.explain.rival import Rival, why_not
@@ -23,6 +24,7 @@ class ExplainedSentence(NamedTuple):
 
     trace: Trace
     rivals: list[Rival]
+    given: GivenPath | None
 
 
 class Explanation:
@@ -40,17 +42,22 @@ class Explanation:
         A sentence with no possible path is not an error yet, so that its trellis can be shown.
         """
         view.check()
-        check_length(sum(map(len, sentences)))
+        self.words = [word for words in sentences for word in words]
+        check_length(len(self.words))
+        check_path_length(view.path, self.words)
+        path_left = list(view.path)
         self.view = view
         self.sentences: list[ExplainedSentence] = []
         for words in sentences:
             trace = Trace(annotator, words)
             asked = [question for question in questions if is_asked_of(words, question, sentences)]
+            names, path_left = path_left[: len(words)], path_left[len(words) :]
             rivals = []
+            given = None
             if not trace.error:
                 rivals = [why_not(trace, question) for question in asked]
-            self.sentences.append(ExplainedSentence(trace, rivals))
-        self.words = [word for words in sentences for word in words]
+                given = given_path(trace, names) if names else None
+            self.sentences.append(ExplainedSentence(trace, rivals, given))
         self.tags = [tag for sentence in self.sentences for tag in sentence.trace.tags]
         self.log_prob = sum(sentence.trace.log_prob for sentence in self.sentences)
 
@@ -63,15 +70,18 @@ class Explanation:
     def report(self) -> Report:
         """The headings, paragraphs and tables that every written format shows."""
         parts: Report = []
-        for trace, rivals in self.sentences:
-            parts += sentence_report(trace, self.view, rivals)
+        for trace, rivals, given in self.sentences:
+            parts += sentence_report(trace, self.view, rivals, given, with_legend=not parts)
         return parts
 
     def to_dicts(self) -> "list[SentenceData]":
         """For each sentence, the object that the command writes as JSON."""
         from hmm_cli.explain.data import sentence_data
 
-        return [sentence_data(trace, self.view, rivals) for trace, rivals in self.sentences]
+        return [
+            sentence_data(trace, self.view, rivals, given)
+            for trace, rivals, given in self.sentences
+        ]
 
     def to_dict(self) -> "SentenceData | TextData":
         """The whole explanation as one object for JSON.
@@ -92,7 +102,8 @@ class Explanation:
         if form == "svg":
             from hmm_cli.explain.svg import drawing
 
-            return drawing(self.sentences, self.view, caption, reword)
+            drawn = [(sentence.trace, sentence.rivals) for sentence in self.sentences]
+            return drawing(drawn, self.view, caption, reword)
         parts = [reword(part) if isinstance(part, str) else part for part in self.report()]
         if caption:
             parts.append(caption)
@@ -110,7 +121,13 @@ class Explanation:
         """A drawing of the Viterbi trellis."""
         return self.render("svg")
 
-    _repr_svg_ = to_svg  # which a notebook calls to display an object
+    def _repr_svg_(self) -> str | None:
+        """What a notebook shows, if a drawing has all that was asked for."""
+        return None if self.view.undrawable() else self.to_svg()
+
+    def _repr_markdown_(self) -> str | None:
+        """What a notebook shows otherwise."""
+        return self.to_markdown() if self.view.undrawable() else None
 
     def __rich_console__(self, console: "Console", options: "ConsoleOptions") -> "RenderResult":
         return terminal.renderables(self.report(), options)

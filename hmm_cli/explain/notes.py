@@ -15,7 +15,7 @@ def hidden_cell_notes(hidden: int) -> list[str]:
     if not hidden:
         return []
     cells = plural(hidden, "less likely cell")
-    return [f"Hidden: {cells}. `states=N` shows each word's N likeliest."]
+    return [f"Not shown: {cells}. `states=N` shows N states for each word."]
 
 
 def overfull_row_notes(trace: Trace) -> list[str]:
@@ -41,6 +41,17 @@ def overfull_row_notes(trace: Trace) -> list[str]:
             "written."
         )
     return notes
+
+
+def modesty_notes(trace: Trace) -> list[str]:
+    """A note on why shares of paths differ from the confidence in tags, if they do."""
+    if trace.model.confidence_power == 1:
+        return []
+    return [
+        "This model's plain shares tend to be too confident. So when it says how sure it is of a "
+        f"tag, it first raises each path's score to the power {trace.model.confidence_power}, "
+        "and the two do not quite agree."
+    ]
 
 
 def guessed_run_notes(trace: Trace) -> list[str]:

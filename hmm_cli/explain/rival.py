@@ -5,11 +5,13 @@ The sentence is decoded again with the word pinned to the tag. The best path tha
 """
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from hmm_cli.errors import HmmError, UsageError, quote
 from hmm_cli.explain.question import Question, read_question
-from hmm_cli.explain.trace import Pin, Trace
+from hmm_cli.explain.trace import START, Cell, Factors, Trace
+
+ROUNDING_ERROR = 1e-6  # logarithms that differ by less are the same
 
 
 class Rival(NamedTuple):
@@ -18,13 +20,14 @@ class Rival(NamedTuple):
     question: Question
     trace: Trace | None  # the decoding with that tag, if it has a path other than the winner
     reason: str = ""  # otherwise, why it has none
+    cut: str = ""  # if the tag was left out of the trellis, why it was
 
 
 class Factor(NamedTuple):
     """One factor of the step into a position, as the winner has it and as a rival has it."""
 
     position: int
-    kind: Literal["transition", "emission"]
+    kind: str  # the name of one of the `Factors`
     log_winner: float
     log_rival: float
 
@@ -39,15 +42,18 @@ def why_not(winner: Trace, text: str) -> Rival:
     question = read_question(winner.words, text)
     if question is None:
         raise UsageError(f"`why_not` {quote(text)} names no word or position in the text")
-    states = _states_named(winner, question.tag)
+    states = states_named(winner, question.tag, "why_not")
     reason = _reason_for_no_rival(winner, question.position, states)
     if reason:
         return Rival(question, trace=None, reason=reason)
-    trace = Trace(winner.annotator, winner.words, Pin(question.position, states))
+    trace = Trace(winner.annotator, winner.words, {question.position: states})
     if trace.error:
         reason = f"It was a candidate, but that way {trace.error}."
         return Rival(question, trace=None, reason=reason)
-    return Rival(question, trace)
+    if _is_offered(winner, question.position, states):
+        return Rival(question, trace)
+    cut = winner.model.why_excluded(winner.word(question.position), states)
+    return Rival(question, trace, cut=f"This tag was left out before decoding: {cut}.")
 
 
 def rival_paths(rivals: Sequence[Rival]) -> list[list[str]]:
@@ -55,21 +61,42 @@ def rival_paths(rivals: Sequence[Rival]) -> list[list[str]]:
     return [rival.trace.path for rival in rivals if rival.trace is not None]
 
 
+def cut_cells(rivals: Sequence[Rival], position: int) -> list[Cell]:
+    """The cells at a position that rivals pass through, and that the winner's trellis lacks."""
+    return [
+        rival.trace.best_cells[position - START]
+        for rival in rivals
+        if rival.trace and rival.cut and rival.question.position == position
+    ]
+
+
+def side_by_side(winner: Trace, rival_steps: Sequence[Factors]) -> list[Factor]:
+    """Every factor of a trace's best path, beside the same factor of another path."""
+    factors = []
+    for position, (won, lost) in enumerate(zip(winner.best_arcs, rival_steps, strict=True)):
+        for kind, log_winner in won.factors.by_name().items():
+            factors.append(Factor(position, kind, log_winner, lost.by_name()[kind]))
+    return factors
+
+
 def differing_factors(winner: Trace, rival: Trace) -> list[Factor]:
     """The factors in which two traces' best paths differ. Their ratios multiply to the gap."""
-    factors = []
-    for position, (won, lost) in enumerate(zip(winner.best_arcs, rival.best_arcs, strict=True)):
-        factors.append(Factor(position, "transition", won.log_transition, lost.log_transition))
-        factors.append(Factor(position, "emission", won.log_emission, lost.log_emission))
-    return [factor for factor in factors if factor.log_winner != factor.log_rival]
+    factors = side_by_side(winner, [arc.factors for arc in rival.best_arcs])
+    return [factor for factor in factors if abs(factor.log_ratio) > ROUNDING_ERROR]
 
 
-def _states_named(trace: Trace, tag: str) -> tuple[int, ...]:
-    """The states that a question's tag means: the state of that name, or all that have the tag."""
+def states_named(trace: Trace, tag: str, argument: str) -> tuple[int, ...]:
+    """The state of a name, or else all that have it as their tag. An error names the `argument`."""
     try:
         return trace.model.states.whole().states_of(tag) or trace.annotator.tagset.require(tag)
     except HmmError as error:
-        raise UsageError(f"`why_not`: {error}") from None
+        raise UsageError(f"`{argument}`: {error}") from None
+
+
+def _is_offered(trace: Trace, position: int, states: Sequence[int]) -> bool:
+    """Whether any of some states is a candidate at a position."""
+    state_numbers = trace.model.states.index
+    return any(state_numbers[cell.state] in states for cell in trace.candidates(position))
 
 
 def _reason_for_no_rival(winner: Trace, position: int, states: Sequence[int]) -> str:
@@ -81,7 +108,6 @@ def _reason_for_no_rival(winner: Trace, position: int, states: Sequence[int]) ->
     allowed = {state for tag_states in word.allowed for state in tag_states}
     if word.allowed and allowed.isdisjoint(states):
         return "It was not a candidate: the lexicon does not allow it."
-    offered = {state_numbers[cell.state] for cell in winner.candidates(position)}
-    if offered.isdisjoint(states):
+    if not winner.model.guesses and not _is_offered(winner, position, states):
         return f"It was not a candidate: {winner.model.why_excluded(word, states)}."
     return ""

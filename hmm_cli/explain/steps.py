@@ -9,16 +9,18 @@ import math
 from itertools import groupby, pairwise
 
 from hmm_cli.errors import HmmError, visible
-from hmm_cli.explain.phrases import formula, product, transition_name
-from hmm_cli.explain.trace import BACKWARD, START, VITERBI, Arc, Cell, Trace
+from hmm_cli.explain.notes import modesty_notes
+from hmm_cli.explain.phrases import formula, product, times_sign, transition_name
+from hmm_cli.explain.trace import BACKWARD, POSTERIOR, START, VITERBI, Arc, Cell, Trace
 from hmm_cli.explain.view import View
 from hmm_cli.figures import score
 from hmm_cli.render.report import BEST, Heading, Kind, Report, Strong, Table
 
 MAX_PRODUCTS = 20_000  # some hundreds of pages
 _SENTENCE_CLUES_LEGEND = (
-    "A word with several candidates has a last factor: exp(the summed weights of its sentence "
-    "clues). Those weights are fitted, not counted. Nearly every sentence holds a core state: {}."
+    "- sentence: what the rest of the sentence suggests. Each clue gives points to some states, "
+    "and this part is e to the power of their sum. The points were learnt by trial and error. A "
+    "core word is one that nearly every sentence has, and is in one of these states: {}."
 )
 
 
@@ -28,7 +30,7 @@ def all_arcs(trace: Trace, algorithm: str) -> list[list[Arc]]:
     It is an error if there are too many to show.
     """
     word_widths = [len(trace.live(position, algorithm)) for position in range(len(trace.words))]
-    widths = [1, *word_widths]  # the start has one cell
+    widths = [1, *word_widths, int(trace.model.has_end)]  # the start and any end have one cell
     count = sum(sources * targets for sources, targets in pairwise(widths))
     if count > MAX_PRODUCTS:
         raise HmmError(f"`steps` shows at most {MAX_PRODUCTS:,} products, and this has {count:,}")
@@ -37,6 +39,8 @@ def all_arcs(trace: Trace, algorithm: str) -> list[list[Arc]]:
 
 def steps_section(trace: Trace, view: View) -> Report:
     """A legend, and then the working of every step, in the order that the algorithm takes them."""
+    if view.algorithm == POSTERIOR:
+        return [] if trace.error else [Heading("Every step"), _posteriors_table(trace, view)]
     parts: Report = [Heading("Every step"), *_legend(trace, view)]
     steps = list(enumerate(all_arcs(trace, view.algorithm)))
     if view.algorithm == BACKWARD:
@@ -51,18 +55,27 @@ def _legend(trace: Trace, view: View) -> list[str]:
     """The paragraphs that say how to read the working of this algorithm and this model."""
     model = trace.model
     if view.algorithm == VITERBI:
-        paragraphs = [f"{BEST} wins its cell."]
+        paragraphs = [f"A cell keeps the largest of its products, which is marked {BEST}."]
     else:
         paragraphs = ["A cell is the sum of its products."]
     paragraphs += model.legend
     if model.sentence_clues:
         paragraphs.append(_SENTENCE_CLUES_LEGEND.format(", ".join(model.sentence_clues.core_names)))
-    if model.confidence_power != 1:
-        paragraphs.append(
-            "A tag's confidence is its share once each path is raised to the power "
-            f"{model.confidence_power}."
-        )
-    return paragraphs
+    return paragraphs + modesty_notes(trace)
+
+
+def _posteriors_table(trace: Trace, view: View) -> Table:
+    """A table of the arithmetic behind every cell's posterior."""
+    times, over = ("+", "-") if view.log else ("×", "/")
+    rows = []
+    for position, word in enumerate(trace.words):
+        for cell in trace.live(position, POSTERIOR):
+            logs = cell.log_forward, cell.log_backward, trace.log_total, cell.log_share
+            forward, backward, total, share = (score(each, view.log) for each in logs)
+            working = f"{forward} {times} {backward} {over} {total} = {share}"
+            rows.append([str(position + 1), visible(word), visible(cell.state), working])
+    headers = ["#", "word", "state", f"forward {times} backward {over} total = posterior"]
+    return Table(headers, rows, [Kind.NUMBER, Kind.TEXT, Kind.TEXT, Kind.ARITHMETIC])
 
 
 def _step(trace: Trace, view: View, position: int, arcs: list[Arc]) -> Report:
@@ -76,12 +89,33 @@ def _step(trace: Trace, view: View, position: int, arcs: list[Arc]) -> Report:
             parts.append(f"Next word: {trace.words[position]}.")
         parts += about
 
-    parts.append(_products_table(arcs, view))
+    parts.append(_products_table(trace, arcs, view))
     factors = _transition_rows(trace, arcs, view) + _emission_rows(trace, arcs, view)
     if factors:
         origin = "from the counts" if trace.model.counts else "as written"
         parts.append(Table(["factor", origin], factors, [Kind.TEXT, Kind.ARITHMETIC]))
+    if trace.model.adjusts:
+        parts += _adjustments(trace, view, position, arcs)
     return parts
+
+
+def _adjustments(trace: Trace, view: View, position: int, arcs: list[Arc]) -> Report:
+    """A table of the parts of each arc's adjustment, and the reasons for the best path's."""
+    sign = f" {times_sign(view)} "
+    rows = []
+    for arc in arcs:
+        assert arc.factors.adjustment is not None
+        terms = [score(math.log(part.value), view.log) for part in trace.adjustments(arc)]
+        working = f"{sign.join(terms)} = {score(arc.factors.adjustment, view.log)}"
+        rows.append([transition_name(arc), working])
+    best = trace.best_arcs[position]
+    parts = trace.adjustments(best)
+    header = f"{sign.join(part.name for part in parts)} = adjustment"
+    return [
+        Table(["step", header], rows, [Kind.TEXT, Kind.ARITHMETIC]),
+        f"The best path takes the step {transition_name(best)}. Its adjustment comes from:",
+        *(f"- {part.name}, {part.value:.4g}. {part.reason}" for part in parts if part.reason),
+    ]
 
 
 def _heading(trace: Trace, position: int) -> Heading:
@@ -93,14 +127,14 @@ def _heading(trace: Trace, position: int) -> Heading:
     return Heading(f"{position + 1}. {trace.words[position]}")
 
 
-def _products_table(arcs: list[Arc], view: View) -> Table:
+def _products_table(trace: Trace, arcs: list[Arc], view: View) -> Table:
     """A table of one step's products, grouped by the cell that they fill."""
     is_backward = view.algorithm == BACKWARD
     rows = []
     for cell, group in groupby(arcs, lambda arc: arc.source if is_backward else arc.target):
         rows += _product_rows(cell, list(group), view)
     return Table(
-        headers=["state", "to" if is_backward else "from", f"{formula(view)} = product"],
+        headers=["state", "to" if is_backward else "from", f"{formula(trace, view)} = product"],
         rows=rows,
         kinds=[Kind.TEXT, Kind.TEXT, Kind.ARITHMETIC],
     )
@@ -142,23 +176,18 @@ def _transition_rows(trace: Trace, arcs: list[Arc], view: View) -> list[list[str
     for arc in arcs:
         working = trace.transition_working(arc)
         if working:
-            rows.append([transition_name(arc), _equation(working, arc.log_transition, view)])
+            rows.append([transition_name(arc), _equation(working, arc.factors.transition, view)])
     return rows
 
 
 def _emission_rows(trace: Trace, arcs: list[Arc], view: View) -> list[list[str]]:
     """The name and the working of each emission of some arcs, once however many arcs share it."""
-    equations = {}
-    for arc in arcs:
-        if arc.target.is_boundary:
-            continue
-        working = trace.emission_working(arc)
-        if working:
-            name = f"{trace.words[arc.target.position]} as {arc.target.state}"
-            if trace.model.emission_looks_back:
-                name += f" after {arc.source.name}"
-            equations[visible(name)] = _equation(working, arc.log_emission, view)
-    return [[name, equation] for name, equation in equations.items()]
+    rows = []
+    for cell, log_emission in {arc.target: arc.factors.emission for arc in arcs}.items():
+        if log_emission is not None and (working := trace.emission_working(cell)):
+            name = visible(f"{trace.words[cell.position]} as {cell.state}")
+            rows.append([name, _equation(working, log_emission, view)])
+    return rows
 
 
 def _equation(working: str, log_value: float, view: View) -> str:

@@ -40,6 +40,7 @@ LABEL_LINE_HEIGHT = 14  # of its backing, for each line
 LABEL_PADDING = 6  # by which its backing is wider than its text
 
 _LEGEND = f"{BEST} best path; arrows are backpointers; beside them, transition and emission"
+_ADJUSTMENT_LEGEND = "The last factor is an adjustment for the neighbouring words."
 
 
 def drawing(
@@ -88,7 +89,7 @@ def drawing(
 
 def _sentence_notes(trace: Trace, rivals: Sequence[Rival]) -> list[str]:
     """What to say in words of one sentence: the answers to its questions, and any problems."""
-    notes = []
+    notes = [_ADJUSTMENT_LEGEND] if trace.model.adjusts else []
     for rival in rivals:
         question = rival.question
         answer = rival.reason or "the dashed path"
@@ -107,12 +108,13 @@ class _Trellis:
     def __init__(self, trace: Trace, view: View, rivals: Sequence[Rival], top: float) -> None:
         """Choose the cells to show, and lay them out from the height `top` down."""
         self._trace = trace
-        self._view = view._replace(algorithm=VITERBI)  # the only one whose table is drawn
+        self._view = view._replace(algorithm=VITERBI, steps=False)  # which is all that is drawn
         self._rival_paths = rival_paths(rivals)
         shown = self._view.shown(trace, rivals)
         self._columns = shown.columns
+        self._row_of = shown.row_of
         self.hidden = shown.hidden
-        self.layout = Layout(trace, shown.columns, view.log, top)
+        self.layout = Layout(trace, shown, view.log, top)
 
     def elements(self) -> Iterator[str]:
         """All the SVG elements of this trellis, from the back to the front."""
@@ -138,7 +140,7 @@ class _Trellis:
     def _rows(self) -> Iterator[str]:
         """Draw each state's label, and a faint line along its row."""
         layout = self.layout
-        for state in layout.states:
+        for state in layout.rows:
             y = layout.row_y[state]
             start = Point(layout.labels_right + ROW_LINE_GAP, y)
             yield shapes.line(start, Point(layout.right, y), f'stroke="{ROW_LINE}"')
@@ -149,10 +151,10 @@ class _Trellis:
         if position == 0:
             shown_before = {BOUNDARY}
         else:
-            shown_before = {cell.state for cell in self._columns[position - 1]}
+            shown_before = {self._row_of[cell.state] for cell in self._columns[position - 1]}
         pens = {}  # for each arrow, by the state that it points to and the state that it leaves
         for cell in cells:
-            if cell.previous in shown_before:
+            if self._row_of[cell.previous] in shown_before:
                 pens[cell.previous, cell.state] = FAINT
 
         paths = [(path, RIVAL) for path in self._rival_paths]
@@ -188,7 +190,7 @@ class _Trellis:
     def _cell(self, cell: Cell) -> Iterator[str]:
         """Draw a word's cell as a node with its score, coloured by the path that it is on."""
         label = score(cell.log_best, self._view.log)
-        if cell in self._trace.best_cells:
+        if self._trace.path and self._trace.path[cell.position] == cell.state:
             label = f"{BEST} {label}"
             pen = WINNER
         elif any(path[cell.position] == cell.state for path in self._rival_paths):
@@ -207,7 +209,8 @@ class _Trellis:
     def _factors_label(self, arc: Arc) -> Iterator[str]:
         """Draw an arc's factors, one above the other, on the middle of its arrow."""
         view = self._view
-        lines = [f"{times_sign(view)} {score(factor, view.log)}" for factor in arc.log_factors()]
+        factors = arc.factors.by_name().values()
+        lines = [f"{times_sign(view)} {score(factor, view.log)}" for factor in factors]
         tail, head = self.layout.arrow_ends(arc.target.position, arc.source.state, arc.target.state)
         centre = Point((tail.x + head.x) / 2, (tail.y + head.y) / 2)
         width = max(map(text_width, lines)) * LABEL_SIZE / FONT_SIZE + LABEL_PADDING

@@ -1,7 +1,7 @@
 """Works out where the parts of one sentence's drawing go, in pixels.
 
                      Dogs            bark          the header
-    Noun           [* 0.54]       [ 0.0108 ]       a row for each state that is shown
+    Noun           [* 0.54]       [ 0.0108 ]       a row for each tag or state that is shown
           (start)
     Verb           [  0.04]       [* 0.3888]
                      Noun            Verb          the footer
@@ -10,7 +10,8 @@ Each cell is drawn as a box, called a *node*. The start and the end have narrowe
 """
 
 from hmm_cli.explain.svg_shapes import CHARACTER_WIDTH, Point, text_width
-from hmm_cli.explain.trace import START, Cell, Trace
+from hmm_cli.explain.trace import START, Trace
+from hmm_cli.explain.view import ShownCells
 from hmm_cli.figures import score
 from hmm_cli.model.states import BOUNDARY
 
@@ -27,26 +28,26 @@ ARROWHEAD_GAP = 1  # keeps an arrow's tip off the outline of its node
 class Layout:
     """The place of each node of a trellis, and the edges of the whole."""
 
-    def __init__(self, trace: Trace, columns: list[list[Cell]], log: bool, top: float) -> None:
+    def __init__(self, trace: Trace, shown: ShownCells, log: bool, top: float) -> None:
         """Lay out each word's shown cells, from the height `top` down.
 
         `log` says whether the nodes will hold logarithms, which decides how wide they must be.
         """
-        cells = [cell for column in columns for cell in column]
-        shown_states = {cell.state for cell in cells}
-        self.states = [state for state in trace.model.states.names if state in shown_states]
+        cells = shown.cells()
+        self.rows = shown.rows()
+        self._row_of = shown.row_of
         self.has_end_node = trace.model.has_end and not trace.error
 
         self.top = top
         rows_top = top + HEADER_HEIGHT
-        self.footer_top = rows_top + ROW_HEIGHT * max(len(self.states), 1)
+        self.footer_top = rows_top + ROW_HEIGHT * max(len(self.rows), 1)
         self.bottom = self.footer_top + FOOTER_HEIGHT
-        self.row_y: dict[str, float] = {}  # the middle of each state's row
-        for row, state in enumerate(self.states):
-            self.row_y[state] = rows_top + ROW_HEIGHT * row + ROW_HEIGHT / 2
-        self.row_y[BOUNDARY] = rows_top + ROW_HEIGHT * (len(self.states) // 2)  # between two rows
+        self.row_y: dict[str, float] = {}  # the middle of each row, by its name
+        for number, row in enumerate(self.rows):
+            self.row_y[row] = rows_top + ROW_HEIGHT * number + ROW_HEIGHT / 2
+        self.row_y[BOUNDARY] = rows_top + ROW_HEIGHT * (len(self.rows) // 2)  # between two rows
 
-        self.labels_right = MARGIN + max(map(text_width, self.states), default=0)
+        self.labels_right = MARGIN + max(map(text_width, self.rows), default=0)
         score_widths = [text_width(score(cell.log_best, log)) for cell in cells]
         self._word_node_width = max(score_widths, default=0) + NODE_PADDING
         # The middle of each position's column.
@@ -62,7 +63,7 @@ class Layout:
 
     def centre(self, position: int, state: str) -> Point:
         """The middle of the node for a state at a position."""
-        return Point(self.column_x[position], self.row_y[state])
+        return Point(self.column_x[position], self.row_y[self._row_of[state]])
 
     def node_width(self, state: str) -> float:
         """The width of a state's nodes. It is the same for every state but the boundary."""
@@ -72,7 +73,8 @@ class Layout:
         """The tail and head of an arrow from a state at a position, back to the previous state."""
         tail_x = self.column_x[position] - self.node_width(state) / 2
         head_x = self.column_x[position - 1] + self.node_width(previous) / 2 + ARROWHEAD_GAP
-        return Point(tail_x, self.row_y[state]), Point(head_x, self.row_y[previous])
+        tail_y = self.centre(position, state).y
+        return Point(tail_x, tail_y), Point(head_x, self.centre(position - 1, previous).y)
 
     def _column_width(self, trace: Trace, position: int) -> float:
         """The width of a word's column: that of a node, or more for a long word or tag."""

@@ -6,10 +6,10 @@ position: the start is -1, the words count from 0, and the end comes after the l
 """
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from itertools import groupby, islice, pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -17,21 +17,24 @@ from hmm_cli.arrays import Floats
 from hmm_cli.decode.forward_backward import ForwardBackward
 from hmm_cli.decode.n_best import best_paths
 from hmm_cli.errors import HmmError
-from hmm_cli.figures import number
 from hmm_cli.model.annotator import Annotator
-from hmm_cli.model.base import Choice, Word
+from hmm_cli.model.base import Adjustment, Choice, Word
 from hmm_cli.model.decoded import DecodedBlock
-from hmm_cli.model.states import BOUNDARY
+from hmm_cli.model.states import BOUNDARY, Restriction
 from hmm_cli.text.annotations import Wanted
 from hmm_cli.text.sentences import Sentences
 
 MAX_WORDS = 1000  # the working of a longer text is too much to read
+# For some positions, the states that each is held to.
+Pins: TypeAlias = Mapping[int, Collection[int]]
+
 START = -1  # the position of the boundary before the first word
 
 VITERBI = "viterbi"
 FORWARD = "forward"
 BACKWARD = "backward"
-ALGORITHMS = (VITERBI, FORWARD, BACKWARD)
+POSTERIOR = "posterior"
+ALGORITHMS = (VITERBI, FORWARD, BACKWARD, POSTERIOR)
 
 
 class Cell(NamedTuple):
@@ -44,7 +47,8 @@ class Cell(NamedTuple):
     log_forward: float  # the total of all paths from the start to here
     log_backward: float  # the total of all paths from here to the end
     previous: str  # the backpointer: the state before this one, on the best path to here
-    posterior: float  # the probability that the true path passes through here
+    log_share: float  # of all paths' total, that belongs to the paths through here
+    posterior: float  # that share, made more modest if the model has a `confidence_power`
 
     @property
     def is_boundary(self) -> bool:
@@ -64,7 +68,21 @@ class Cell(NamedTuple):
             return self.log_forward
         if algorithm == BACKWARD:
             return self.log_backward
+        if algorithm == POSTERIOR:
+            return self.log_share
         return self.log_best
+
+
+class Factors(NamedTuple):
+    """The logarithms of a step's factors, as a reader is shown them. None is one that it lacks."""
+
+    transition: float
+    emission: float | None  # the end of the sentence has none
+    adjustment: float | None  # only a model that `adjusts` has one
+
+    def by_name(self) -> dict[str, float]:
+        """The factors that the step has, in the order in which they are multiplied."""
+        return {name: value for name, value in self._asdict().items() if value is not None}
 
 
 class Arc(NamedTuple):
@@ -72,26 +90,14 @@ class Arc(NamedTuple):
 
     source: Cell
     target: Cell
-    log_transition: float
+    log_transition: float  # these two are the decoder's, and any adjustment lies within them
     log_emission: float
-
-    def log_factors(self) -> list[float]:
-        """The factors to show for this step: its transition, and the emission of any word."""
-        if self.target.is_boundary:
-            return [self.log_transition]
-        return [self.log_transition, self.log_emission]
+    factors: Factors  # which have the same product
 
     def log_product(self, algorithm: str = VITERBI) -> float:
         """The step's factors, times the score of the cell that an algorithm comes from."""
         cell = self.target if algorithm == BACKWARD else self.source
         return cell.log_score(algorithm) + self.log_transition + self.log_emission
-
-
-class Pin(NamedTuple):
-    """Holds the word at one position to those of its candidates that are among some states."""
-
-    position: int
-    states: Collection[int]
 
 
 class ScoredPath(NamedTuple):
@@ -119,8 +125,10 @@ class Trace:
     describe the best path are empty.
     """
 
-    def __init__(self, annotator: Annotator, words: Sequence[str], pin: Pin | None = None) -> None:
-        """Decode a sentence, perhaps with one of its words pinned to some states."""
+    def __init__(
+        self, annotator: Annotator, words: Sequence[str], pins: Pins | None = None
+    ) -> None:
+        """Decode a sentence, perhaps with some of its words pinned to some states."""
         check_length(len(words))
         self.annotator = annotator
         self.model = annotator.cache.model
@@ -129,9 +137,13 @@ class Trace:
         # A path takes a step into each word, and one more if the model scores the end.
         self.step_count = len(words) + 1 if self.model.has_end else len(words)
 
+        # Each state's tag. The boundary stands for itself.
+        self.tag_of = dict(zip(self.model.states.names, annotator.tagset.tolist(), strict=True))
+        self.tag_of[BOUNDARY] = BOUNDARY
+
         self._block = _TracedBlock(annotator.cache, Sentences.of([words]))
-        if pin is not None:
-            self._apply_pin(pin)
+        if pins:
+            self._apply_pins(pins)
         self.error = self._block.no_path()
 
         self._cells = self._read_cells()
@@ -151,7 +163,11 @@ class Trace:
             self.tags = annotations.tags.tolist()
             self.confidence = annotations.confidence.tolist()
         self.path = _word_states(self.best_cells)
-        self.best_arcs = self._arcs(list(pairwise(self.best_cells))[: self.step_count])
+
+    @cached_property
+    def best_arcs(self) -> list[Arc]:
+        """Each step of the best path."""
+        return self._arcs(list(pairwise(self.best_cells))[: self.step_count])
 
     def candidates(self, position: int) -> list[Cell]:
         """The cells that the model offered at a position, whether or not a path reached them."""
@@ -217,21 +233,48 @@ class Trace:
         """The arithmetic behind an arc's transition, such as "2 / 5". It may be empty."""
         return self.model.transition_working(self._choice(arc.source), self._choice(arc.target))
 
-    def emission_working(self, arc: Arc) -> str:
-        """The arithmetic behind an arc's emission, with any factor from sentence clues last."""
-        working = self.model.emission_working(self._choice(arc.source), self._choice(arc.target))
-        if self.model.sentence_clues:
-            is_target = self._block.clued_cells == arc.target.number
-            for log_factor in self._block.log_clue_factors[is_target]:
-                working += f" × {number(math.exp(log_factor))}"
-        return working
+    def emission_working(self, cell: Cell) -> str:
+        """The arithmetic behind a cell's emission, such as "3 / 12". It may be empty."""
+        return self.model.emission_working(self._choice(cell))
 
-    def _apply_pin(self, pin: Pin) -> None:
-        """Make the pinned word's other candidates impossible. This must come before any sweep."""
+    def adjustments(self, arc: Arc) -> list[Adjustment]:
+        """The parts of an arc's adjustment, with any from sentence clues last."""
+        parts = self.model.adjustments(self._choice(arc.source), self._choice(arc.target))
+        if self.model.sentence_clues and not arc.target.is_boundary:
+            is_target = self._block.clued_cells == arc.target.number
+            log_factor = self._block.log_clue_factors[is_target].sum()
+            parts.append(Adjustment("sentence", math.exp(log_factor), ""))
+        return parts
+
+    def table_factors(self, path: Sequence[str]) -> list[Factors]:
+        """Each step's factors on any path, even an impossible one, if the model does not adjust."""
+        index = self.model.states.index
+        emissions = self._block.cells.candidates.log_emission
+        steps = []
+        for position, (previous, state) in enumerate(pairwise([BOUNDARY, *path, BOUNDARY])):
+            offered = {cell.state: emissions[cell.number] for cell in self.candidates(position)}
+            log_emission = None if state == BOUNDARY else float(offered.get(state, -math.inf))
+            log_transition = self._log_table_transition(index[previous], index[state])
+            steps.append(Factors(log_transition, log_emission, adjustment=None))
+        return steps[: self.step_count]
+
+    def _apply_pins(self, pins: Pins) -> None:
+        """Make the pinned words' other candidates impossible. This must come before any sweep."""
+        if self.model.guesses:  # it cuts unlikely states, but can weigh them if it is asked to
+            widened = {position: self._widened(position, pins[position]) for position in pins}
+            self._block = _TracedBlock(self.annotator.cache, self._block.sentences, widened)
         candidates = self._block.cells.candidates
-        is_at_word = self._block.lattice.tokens() + START == pin.position
-        is_allowed = np.isin(candidates.state, list(pin.states))
-        candidates.log_emission[is_at_word & ~is_allowed] = -np.inf
+        positions = self._block.lattice.tokens() + START
+        for position, states in pins.items():
+            is_allowed = np.isin(candidates.state, list(states))
+            candidates.log_emission[(positions == position) & ~is_allowed] = -np.inf
+
+    def _widened(self, position: int, states: Collection[int]) -> Restriction:
+        """A restriction to a word's own candidates, and to some states if it has none of those."""
+        is_at_word = self._block.lattice.tokens() + START == position
+        own = self._block.cells.candidates.state[is_at_word].tolist()
+        kept = tuple((state,) for state in own)
+        return (*kept, tuple(states)) if set(own).isdisjoint(states) else kept
 
     def _read_cells(self) -> list[Cell]:
         """Run the algorithms, and gather what they say of each cell, in the lattice's order."""
@@ -249,6 +292,7 @@ class Trace:
         log_forward = totals.log_forward().tolist()
         log_backward = totals.log_backward().tolist()
         posteriors = [0.0] * lattice.cells if self.error else block.posteriors().tolist()
+        log_total = math.inf if self.error else log_forward[-1]  # with no path, every share is 0
         return [
             Cell(
                 number=cell,
@@ -258,6 +302,7 @@ class Trace:
                 log_forward=log_forward[cell],
                 log_backward=log_backward[cell],
                 previous=states[backpointers[cell]],
+                log_share=log_forward[cell] + log_backward[cell] - log_total,
                 posterior=posteriors[cell],
             )
             for cell in range(lattice.cells)
@@ -279,10 +324,27 @@ class Trace:
         candidates = self._block.cells.candidates
         log_transitions, log_emissions = self.model.log_factors(candidates, sources, targets)
         weighed = zip(pairs, log_transitions.tolist(), log_emissions.tolist(), strict=True)
-        return [
-            Arc(source, target, log_transition, log_emission)
-            for (source, target), log_transition, log_emission in weighed
-        ]
+        arcs = []
+        for (source, target), log_transition, log_emission in weighed:
+            factors = Factors(log_transition, None if target.is_boundary else log_emission, None)
+            if self.model.adjusts:
+                factors = self._plain_factors(source, target, log_transition + log_emission)
+            arcs.append(Arc(source, target, log_transition, log_emission, factors))
+        return arcs
+
+    def _plain_factors(self, source: Cell, target: Cell, log_product: float) -> Factors:
+        """Split an arc's product into two plain probabilities, and an adjustment for the rest."""
+        index = self.model.states.index
+        log_transition = self._log_table_transition(index[source.state], index[target.state])
+        if target.is_boundary:
+            return Factors(log_transition, None, log_product - log_transition)
+        log_emission = math.log(self.model.plain_emission(self._choice(target)))
+        return Factors(log_transition, log_emission, log_product - log_transition - log_emission)
+
+    def _log_table_transition(self, previous: int, state: int) -> float:
+        """The logarithm of the transition between two numbered states, as `show` prints it."""
+        transition = self.model.transition_table().values[previous, state]
+        return math.log(transition) if transition else -math.inf
 
 
 def check_length(words: int) -> None:

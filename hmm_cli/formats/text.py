@@ -1,8 +1,9 @@
-"""Running text, in three formats that differ in what a line break means.
+"""Running text, in four formats that differ in what a line break means.
 
     text         A line break ends a sentence, unless the file was plainly wrapped to fit a width.
     paragraphs   Only a blank line must end a sentence.
     tokens       Each line is one sentence, which is already cut into words.
+    characters   Each line is one sequence, such as of dice rolls, and each character is a word.
 
 A line *runs on* if a sentence may continue from it into the next line.
 """
@@ -68,9 +69,14 @@ def from_paragraphs(blocks: Sequence[Block], tokeniser: Tokeniser) -> Passage:
     )
 
 
-def from_tokens(blocks: Sequence[Block]) -> Passage:
-    """Read a sentence from each line, whose words lie between spaces or tabs. A line is a unit."""
+def from_tokens(blocks: Sequence[Block], as_characters: bool = False) -> Passage:
+    """Read a sentence from each line, whose words lie between spaces or tabs. A line is a unit.
+
+    If it is read `as_characters`, each character but those is a word.
+    """
     text, block_bounds = _joined(blocks)
+    if as_characters:
+        text = " ".join(text)
     text = text.replace("\t", " ").replace("\r", " ").replace(BOM, "")
     sentences, line_bounds = split_at_spaces(text)
     return Passage(
@@ -219,5 +225,12 @@ FORMAT = (
         "tokens",
         chooser=Chooser(form="tokens", rank=3),
         text=TextReader(passage=lambda blocks, readings, tokeniser: from_tokens(blocks)),
+    ),
+    Format(
+        "characters",
+        chooser=Chooser(form="characters", rank=6),
+        text=TextReader(
+            passage=lambda blocks, readings, tokeniser: from_tokens(blocks, as_characters=True)
+        ),
     ),
 )

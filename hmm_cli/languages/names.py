@@ -1,8 +1,8 @@
 """Finds the file that a model's name stands for.
 
-A name is a path, a language that has been installed, or `english` for the bundled model. A file
-that exists wins over a language, except that `english` is always the bundled model. A `Path` is
-never anything but a file.
+A name is a path, a language that has been installed, a small example, or `english` for the
+bundled model. A file that exists comes first, except that `english` is always the bundled model. A
+`Path` is never anything but a file.
 """
 
 import errno
@@ -21,6 +21,21 @@ LOCAL = Path("hmm-model.json")
 MODEL_VARIABLE = "HMM_MODEL"
 HOME_VARIABLE = "HMM_HOME"
 LIKENESS = 0.7  # that a misspelt name must have to a real one, on difflib's scale from 0 to 1
+
+# The hand-written examples, each with a sentence to try.
+EXAMPLES = {"dogs-bark": "Dogs bark", "janet": "Janet will back the bill", "ice-cream": "3 1 3"}
+ENGLISH_SENTENCE = "Time flies like an arrow"
+
+
+def example_path(name: str) -> Path:
+    """An example's file. It lives in a checkout's `corpora/`, and building copies it to `data/`."""
+    installed = BUNDLED.with_name(f"{name}.json")
+    return installed if installed.exists() else BUNDLED.parents[2] / "corpora" / installed.name
+
+
+def sentence_to_try(path: Path) -> str | None:
+    """A sentence that suits the model in a file, if that is one which comes with hmm."""
+    return ENGLISH_SENTENCE if path == BUNDLED else EXAMPLES.get(path.stem)
 
 
 def home() -> Path:
@@ -75,6 +90,8 @@ def describe(path: Path) -> str:
     """What to call a model in a report."""
     if path == BUNDLED:
         return "the bundled English model"
+    if path.stem in EXAMPLES and path == example_path(path.stem):
+        return f"the example {path.stem}"
     language = catalogue.find(path.stem)
     if language and path == installed_path(language):
         return f"{language.name}, installed in {path.parent}"
@@ -85,7 +102,7 @@ def nearest(name: str) -> str | None:
     """The model's name that a misspelt one is most like, or None if it is like none."""
     from difflib import get_close_matches
 
-    names = [BUNDLED_NAME, *(language.name for language in catalogue.languages())]
+    names = [BUNDLED_NAME, *EXAMPLES, *(language.name for language in catalogue.languages())]
     matches = get_close_matches(name.lower(), names, n=1, cutoff=LIKENESS)
     return matches[0] if matches else None
 
@@ -98,13 +115,15 @@ def suggestion(name: str) -> str:
 
 
 def _known_model(name: str) -> Path | None:
-    """The file that exists under a name, whether as a path or as a language, or else None."""
+    """The file that exists under a name, as a path, an example or a language, or else None."""
     if name == BUNDLED_NAME:
         return BUNDLED
     if os.path.exists(name) and not os.path.isdir(name):  # a folder `german` may well hold texts
         return Path(name)
     if is_english(name):
         return BUNDLED
+    if name.lower() in EXAMPLES:
+        return example_path(name.lower())
     language = catalogue.find(name)
     if language and installed_path(language).exists():
         return installed_path(language)

@@ -57,6 +57,14 @@ class Choice(NamedTuple):
     context: int  # as in `Candidates`
 
 
+class Adjustment(NamedTuple):
+    """One of the numbers that an arc is multiplied by, besides its two plain probabilities."""
+
+    name: str
+    value: float
+    reason: str  # a sentence that says where it comes from, or "" if it does not apply
+
+
 def _no_working(row: int, column: int) -> str:
     """Return an empty working for any cell of a table that has no arithmetic to show."""
     return ""
@@ -80,7 +88,7 @@ class Model(ABC):
     origin = Origin()  # the treebank that it was made from, if it is an installed language
     has_end = True  # whether ending a sentence has a probability, or is free
     guesses = False  # whether it guesses at rare words from their spelling
-    emission_looks_back = False  # whether an emission depends on the previous state
+    adjusts = False  # whether its factors differ from the plain probabilities of its tables
     confidence_power = 1.0  # the power to which paths' scores are raised, to work out confidence
     recase = False  # whether it reads caseless sentences differently
 
@@ -157,10 +165,18 @@ class Model(ABC):
         """Return the arithmetic for the transition of the arc between two candidates, or ""."""
         return self.transition_table().working(previous.state, current.state)
 
-    def emission_working(self, previous: Choice, current: Choice) -> str:
-        """Return the arithmetic for the emission of the arc between two candidates, or ""."""
+    def emission_working(self, current: Choice) -> str:
+        """Return the arithmetic for the emission of a candidate, or ""."""
         one_row = self.emission_table([current.word.text])
         return one_row.working(0, current.state)
+
+    def plain_emission(self, current: Choice) -> float:
+        """Return P(word | state) for a candidate, whatever its neighbours."""
+        return float(self.emission_table([current.word.text]).values[0, current.state])
+
+    def adjustments(self, previous: Choice, current: Choice) -> list[Adjustment]:
+        """Return what turns an arc's plain transition and emission into its `log_factors`."""
+        return []
 
     @abstractmethod
     def why_excluded(self, word: Word, states: Sequence[int]) -> str:

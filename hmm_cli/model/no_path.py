@@ -21,6 +21,10 @@ def zero_emission(model: Model, word: str, position: int) -> str:
     for recased in sorted({word.lower(), word.capitalize()} - {word}):
         if model.knows(recased):
             message += f", though it has {quote(recased)}"
+    if len(word) > 1 and all(map(model.knows, word)):
+        message += (
+            ". It knows each character, so put spaces between them or use `form='characters'`"
+        )
     return message
 
 

@@ -33,7 +33,6 @@ _ESCAPES = str.maketrans(
         "×": r"$\times$",
         "←": r"$\leftarrow$",
         "→": r"$\rightarrow$",
-        "≠": r"$\neq$",
     }
 )
 # A hyphen or comma in braces that is not followed by another. Only doubled ones make ligatures.

@@ -4,11 +4,12 @@ Each panel takes as many of the grid's columns as fit. It repeats the labels on 
 for the rows in which one of its columns has a cell.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from hmm_cli.render.report import (
     BEST,
     COLUMN_GAP,
+    TIGHT_GAP,
     Grid,
     Heading,
     Kind,
@@ -20,29 +21,34 @@ from hmm_cli.render.report import (
 
 LONGEST_UNFOLDED = 24  # a longer header or label is folded, rather than widen its column
 LINES_AROUND_ROWS = 2  # the rule under a table's headers, and the blank line after the table
+_MARKS = (f"{BEST} ", "  ")  # how a cell of a trellis starts, on the best path and off it
 
 
-def paged(report: Report, width: int) -> Iterator[Heading | Table | str]:
-    """The parts of a report, with each grid cut into panels for a page `width` characters wide."""
+def paged(report: Report, width: int, may_tighten: bool = False) -> Iterator[Heading | Table | str]:
+    """The parts of a report, with each grid cut into panels for a page `width` characters wide.
+
+    If the format `may_tighten` its tables, a trellis gives up its spaces where that saves a panel.
+    """
     for part in report:
         if isinstance(part, Grid):
-            yield from _shortest_panels(part, width)
+            yield from _fewest_panels(part, width, may_tighten)
         else:
             yield part
 
 
-def _shortest_panels(grid: Grid, width: int) -> list[Table]:
-    """Cut a grid into panels, with its tabs either all as spaces or all as line breaks.
+def _fewest_panels(grid: Grid, width: int, may_tighten: bool) -> list[Table]:
+    """Cut a grid into as few panels as it can be, and then into as few lines.
 
-    The way that needs only one panel is taken, and otherwise the way that needs fewer lines.
+    Its tabs become either all spaces or all line breaks.
     """
-
-    def cost(panels: list[Table]) -> tuple[bool, int]:
-        return len(panels) > 1, sum(map(_height, panels))
-
-    with_spaces = _panels(_without_tabs(grid, " "), width)
-    with_line_breaks = _panels(_without_tabs(grid, "\n"), width)
-    return min(with_spaces, with_line_breaks, key=cost)
+    layouts = [
+        _panels(_rewritten(grid, _on_one_line), width, is_tight=False),
+        _panels(_rewritten(grid, _on_two_lines), width, is_tight=False),
+    ]
+    has_tabs = any("\t" in cell for column in grid.columns for cell in column.values())
+    if may_tighten and has_tabs:
+        layouts.append(_panels(_rewritten(grid, _tightened), width, is_tight=True))
+    return min(layouts, key=lambda panels: (len(panels), sum(map(_height, panels))))
 
 
 def _height(table: Table) -> int:
@@ -53,28 +59,42 @@ def _height(table: Table) -> int:
     return lines
 
 
-def _without_tabs(grid: Grid, replacement: str) -> Grid:
-    """A copy of a grid in which each tab has become `replacement`: a space or a line break."""
-    columns = []
-    for column in grid.columns:
-        columns.append({row: _replace_tabs(cell, replacement) for row, cell in column.items()})
-    footer = [_replace_tabs(cell, replacement) for cell in grid.footer]
-    return grid._replace(columns=columns, footer=footer)
+def _rewritten(grid: Grid, rewrite: Callable[[str], str]) -> Grid:
+    """A copy of a grid with its headers and cells rewritten. A cell keeps its style."""
+
+    def styled(cell: str) -> str:
+        text = rewrite(cell)
+        if text == cell:
+            return cell
+        return Strong(text) if isinstance(cell, Strong) else text
+
+    return grid._replace(
+        headers=list(map(rewrite, grid.headers)),
+        columns=[{row: styled(cell) for row, cell in column.items()} for column in grid.columns],
+        footer=list(map(rewrite, grid.footer)),
+    )
 
 
-def _replace_tabs(cell: str, replacement: str) -> str:
-    """One cell with a space or a line break in place of each tab. A strong cell stays strong."""
-    if "\t" not in cell:
-        return cell
-    if replacement == "\n" and cell.startswith((BEST, " ")):
-        replacement += " " * len(f"{BEST} ")  # so that the second line starts under the number
-    text = cell.replace("\t", replacement)
-    return Strong(text) if isinstance(cell, Strong) else text
+def _on_one_line(cell: str) -> str:
+    return cell.replace("\t", " ")
 
 
-def _panels(grid: Grid, width: int) -> list[Table]:
+def _on_two_lines(cell: str) -> str:
+    """Break a cell at its tab. After a mark, its second line starts under the number."""
+    return cell.replace("\t", "\n  " if cell.startswith(_MARKS) else "\n")
+
+
+def _tightened(cell: str) -> str:
+    """Break a cell at its tab, and drop the space after any mark."""
+    if cell.startswith(_MARKS):
+        return cell[0] + cell[2:].replace("\t", "\n ")
+    return cell.replace("\t", "\n")
+
+
+def _panels(grid: Grid, width: int, is_tight: bool) -> list[Table]:
     """Cut a grid into tables at most `width` characters wide, unless a single column is wider."""
-    column_widths = [_column_width(grid, column) for column in range(len(grid.columns))]
+    gap = TIGHT_GAP if is_tight else COLUMN_GAP
+    column_widths = [gap + _column_width(grid, column) for column in range(len(grid.columns))]
 
     def fits(start: int, stop: int) -> bool:
         return _labels_width(grid, start, stop) + sum(column_widths[start:stop]) <= width
@@ -85,18 +105,18 @@ def _panels(grid: Grid, width: int) -> list[Table]:
         stop = start + 1
         while stop < len(grid.columns) and fits(start, stop + 1):
             stop += 1
-        panels.append(_panel(grid, start, stop))
+        panels.append(_panel(grid, start, stop)._replace(is_tight=is_tight))
         start = stop
     return panels
 
 
 def _column_width(grid: Grid, column: int) -> int:
-    """The characters that the column with this number needs, including the gap before it."""
+    """The characters that the column with this number needs."""
     cells = list(grid.columns[column].values())
     if grid.footer:
         cells.append(grid.footer[column + 1])  # the footer starts with its label
     header_width = min(widest([grid.headers[column]]), LONGEST_UNFOLDED)
-    return COLUMN_GAP + max(header_width, widest(cells))
+    return max(header_width, widest(cells))
 
 
 def _labels_width(grid: Grid, start: int, stop: int) -> int:

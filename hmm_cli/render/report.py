@@ -12,6 +12,7 @@ from rich.cells import cell_len
 
 BEST = "*"  # marks what is on the best path, or won its cell, where there is no colour
 COLUMN_GAP = 3  # the characters between two columns: a rule or a space, with a space on each side
+TIGHT_GAP = 1  # the rule alone
 
 
 class Heading(NamedTuple):
@@ -25,12 +26,12 @@ class Strong(str):
 
 
 class Shaded(str):
-    """The text of a table cell whose background shows a probability."""
+    """The text of a table cell whose weight shows a probability."""
 
     probability: float
 
     def __new__(cls, text: str, probability: float = 0.0) -> Self:
-        """Take the cell's text, and the probability that decides how dark its background is."""
+        """Take the cell's text, and the probability that decides how much it stands out."""
         cell = super().__new__(cls, text)
         cell.probability = probability
         return cell
@@ -55,6 +56,7 @@ class Table(NamedTuple):
     rows: Sequence[Sequence[str]]
     kinds: Sequence[str]  # the `Kind` of each column
     footer: Sequence[str] = ()  # a last row, which sums up the others
+    is_tight: bool = False  # there are no spaces beside the rules between columns
 
     def body(self) -> list[Sequence[str]]:
         """Every row below the headers, ending with the footer if there is one."""
@@ -67,7 +69,7 @@ class Table(NamedTuple):
 class Grid(NamedTuple):
     """A table that continues in further panels if it is too wide, each with the rows it needs.
 
-    A tab in a cell becomes a space or a line break, whichever makes the grid shorter.
+    A tab in a cell or a header becomes a space or a line break, whichever makes the grid shorter.
     """
 
     corner: str  # the header above the labels

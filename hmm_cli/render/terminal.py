@@ -16,22 +16,27 @@ from rich.text import Text
 
 from hmm_cli.errors import visible
 from hmm_cli.render.panels import paged
-from hmm_cli.render.report import COLUMN_GAP, Heading, Kind, Report, Shaded, Strong, Table, widest
+from hmm_cli.render.report import (
+    COLUMN_GAP,
+    TIGHT_GAP,
+    Heading,
+    Kind,
+    Report,
+    Shaded,
+    Strong,
+    Table,
+    widest,
+)
 
 PIPED_WIDTH = 100  # for tables that are not going to a terminal, unless $COLUMNS says otherwise
 MIN_TEXT_WIDTH = 5  # a column of words folds, but to no less than this
 # An ASCII arrow is a character wider, so grids are cut to this share of the page to make room.
 ASCII_PAGE_SHARE = 7 / 8
 
-# The least probability that gets each shade, darkest first. Each shade sets both colours, so that
-# it reads on a light terminal and on a dark one.
-_SHADES = {
-    0.6: "color(231) on color(25)",
-    0.3: "color(16) on color(111)",
-    0.1: "color(16) on color(153)",
-    0.01: "color(16) on color(195)",
-}
-_ASCII_SIGNS = str.maketrans({"×": "x", "←": "<-", "→": "->", "≠": "!="})
+# The least probability that gets each style. No colour would stand out more than another both on a
+# light terminal and on a dark one, so these use none.
+_SHADES = {0.6: "bold reverse", 0.3: "bold", 0.05: "", 0: "dim"}
+_ASCII_SIGNS = str.maketrans({"×": "x", "←": "<-", "→": "->"})
 _RIGHT_TO_LEFT = ("R", "AL")  # Unicode's classes for the letters of Hebrew, Arabic and the like
 _LEFT_TO_RIGHT_MARK = "\u200e"
 
@@ -53,7 +58,7 @@ def renderables(report: Report, options: ConsoleOptions) -> Iterator[RenderableT
     if options.ascii_only:
         page_width = int(page_width * ASCII_PAGE_SHARE)
     previous = None
-    for part in paged(report, page_width):
+    for part in paged(report, page_width, may_tighten=True):
         if previous and _needs_blank_line(previous, part):
             yield Text()
         if isinstance(part, Table):
@@ -77,13 +82,14 @@ def _table(table: Table, options: ConsoleOptions) -> rich.table.Table:
     body = table.body()
     printable_body = [[_printable(cell, options) for cell in row] for row in body]
     columns = list(zip(headers, *printable_body, strict=True))
-    gaps = COLUMN_GAP * (len(columns) - 1)
+    gaps = (TIGHT_GAP if table.is_tight else COLUMN_GAP) * (len(columns) - 1)
     widths = _fitted_widths(columns, table.kinds, options.max_width - gaps)
 
     result = rich.table.Table(
         box=box.MINIMAL if Kind.GRID in table.kinds else box.SIMPLE_HEAD,
         show_edge=False,
         pad_edge=False,
+        padding=(0, 0 if table.is_tight else 1),
         width=sum(widths) + gaps,
     )
     for header, kind, width in zip(headers, table.kinds, widths, strict=True):

@@ -160,7 +160,7 @@ class Pipeline:
 
     def _warn_of_script(self, block: Block, reading: Reading, said: set[str], say: Say) -> None:
         """Tell the user, once, if raw text is in a script that the model cannot cut into words."""
-        if reading.form == "tokens" or has_word_rows(reading):
+        if reading.form in ("tokens", "characters") or has_word_rows(reading):
             return
         warning = self.tagger.tokeniser.warning(block.text)
         if warning and warning not in said:

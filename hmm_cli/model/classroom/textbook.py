@@ -112,9 +112,9 @@ class TextbookModel(ClassroomModel):
             return [f"In the corpus: {counts_in_words(self.entry(word.text))}."]
         return ["The corpus has no count for it, so it favours no tag: each emission is 1."]
 
-    def emission_working(self, previous: Choice, current: Choice) -> str:
+    def emission_working(self, current: Choice) -> str:
         if self._counts_apply(current.word):
-            return super().emission_working(previous, current)
+            return super().emission_working(current)
         return ""
 
     def why_excluded(self, word: Word, states: Sequence[int]) -> str:

@@ -12,16 +12,20 @@ With many states the tables are huge, and a short text needs few of their rows. 
 *page* of rows at a time, when a candidate first needs one.
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
 from hmm_cli.arrays import Floats, Ints, looked_up
+from hmm_cli.errors import quote
+from hmm_cli.model.base import Adjustment, Choice
 from hmm_cli.model.counts import Counts
 from hmm_cli.model.lexicalised.pair_boosts import PairBoosts
 from hmm_cli.model.lexicalised.smoothing import Smoothed, SparseCounts
 from hmm_cli.model.states import States
 from hmm_cli.model.tally import Tally
+from hmm_cli.text.forms import form
 from hmm_cli.text.labels import Labels
 from hmm_cli.text.letters import as_number, as_text
 
@@ -99,26 +103,38 @@ class Contexts:
         self._fill(rows)
         return rows * self.width
 
-    def transition_working(self, left: int, state: int) -> str:
-        """Write the arithmetic behind the transition from the row start `left` to a state."""
-        row = left // self.width
-        table = self._bare if self._is_bare(row) else self._after
-        return table.working(row, state)
+    def transition_working(self, previous_state: int, state: int) -> str:
+        """Write the arithmetic behind an entry of `next_state`."""
+        return self._bare.working(previous_state, state)
 
-    def emission_workings(self, left: int, right: int) -> list[str]:
-        """Write the arithmetic of the emission's factors that depend on the previous word.
+    def adjustments(self, previous: Choice, current: Choice) -> list[Adjustment]:
+        """Describe how the contexts at the two ends of an arc change its plain probabilities."""
+        left_row = previous.context // self.width
+        right_row = current.context // self.width
+        after = math.exp(self.log_next[left_row, current.state])
+        after /= float(self.next_state[previous.state, current.state])
+        before = math.exp(self.log_previous[right_row, previous.state])
+        return [
+            Adjustment("word before", after, self._reason(previous, current, is_after=True)),
+            Adjustment("this word", before, self._reason(current, previous, is_after=False)),
+            self.pair_boosts.adjustment(previous.context, current.context),
+        ]
 
-        `left` and `right` are the row starts at the two ends of an arc. The factors are the entry
-        of `log_previous` and the pair boost, and either is left out if it does not apply.
-        """
-        factors = []
-        row = right // self.width
-        if not self._is_bare(row):
-            previous_state = self._row_states[left // self.width]
-            factors.append(self._before.working(row, previous_state, relative=True))
-        if boost := self.pair_boosts.working(left, right):
-            factors.append(boost)
-        return factors
+    def _reason(self, choice: Choice, neighbour: Choice, is_after: bool) -> str:
+        """Say how often a candidate's context had a neighbour's state after it, or before it."""
+        row = choice.context // self.width
+        if self._is_bare(row):
+            return ""
+        names = [*self._states.names, "the end" if is_after else "the start"]
+        count, total = (self._after if is_after else self._before).tally(row, neighbour.state)
+        word = choice.word.text.lower()
+        own_row = self._row_table[self._name_numbers.get(form(word), 0), choice.state]
+        subject = quote(word) if row == own_row else f"a rare word like {quote(choice.word.text)}"
+        side = "was followed by" if is_after else "came after"
+        return (
+            f"As {names[choice.state]}, {subject} {side} {names[neighbour.state]} in {count:,} "
+            f"cases out of {total:,}."
+        )
 
     def _fill(self, rows: Ints) -> None:
         """Work out the pages of both tables that hold some rows, unless that has been done."""

@@ -9,6 +9,9 @@ Below, t is a state, w is a word, C is a count, and a prime means "previous".
 `offer` works out the first factor of the emission, which needs only the word itself. `log_factors`
 adds the rest, and the transition, from the tables of `contexts.py`. A word's *odds* are the top
 of the first fraction, for each state.
+
+`explain` shows the same product as three factors: the plain probabilities P(t | t′) and P(w | t),
+which `show` prints too, and an *adjustment* that holds all the rest.
 """
 
 from collections.abc import Mapping, Sequence
@@ -20,6 +23,7 @@ import numpy as np
 from hmm_cli.arrays import Floats, Ints, looked_up
 from hmm_cli.figures import number
 from hmm_cli.model.base import (
+    Adjustment,
     Candidates,
     Choice,
     Model,
@@ -86,14 +90,22 @@ class LexicalisedModel(Model):
     kind = "lexicalised"
     counts: Counts
     guesses = True
-    emission_looks_back = True
+    adjusts = True
     legend = (
-        "A smoothed share is (count + d × backoff) / (total + d): as if d more cases had been "
-        "seen, shared out as they are for the tags alone. Rare words use their shape's counts.",
-        "Transition: the smoothed share of this state after the previous word in its state.",
-        "Emission: (times the word had this state + its spelling's guess) / times the state "
-        "occurred, × the smoothed share of the previous state before this word / its backoff, "
-        "× (seen + prior) / (expected + prior) if the model has these two words as a pair.",
+        "Transition: the times that this state followed the previous one, divided by the times "
+        "that the previous one occurred. A few imaginary cases are added to both, so that nothing "
+        "is impossible.",
+        "Emission: the times that the word had this state, divided by the times that the state "
+        "occurred. If it never had it, a count is estimated from its spelling.",
+        "The adjustment has several parts. Each is above 1 if it favours the step, and 1 if it "
+        "has nothing to say.",
+        "- word before: how much more often this state follows that very word than it follows "
+        "other words of the same state.",
+        "- this word: how much more often the previous state comes before this very word than it "
+        "comes before other words of the same state.",
+        "- pair: how much more often the two words come together than their states would predict.",
+        "- spelling: how much the word's count grows when a guess from its letters is added. At "
+        "the start of a sentence, its count in lower case is added too.",
     )
 
     def __init__(self, parameters: Parameters, guesser: StateGuesser | None = None) -> None:
@@ -241,27 +253,45 @@ class LexicalisedModel(Model):
             if word.use & CASELESS:
                 label += ", in any case, since capitals say nothing in this sentence"
             else:
-                label += ", pooled with its lower-case form as it starts the sentence"
+                label += ", counting its lower-case form too because it starts the sentence"
         lines = [f"{label}: {counts_in_words(counts) or 'never seen'}."]
         if sum(counts.values()) <= RARE:
             lines += self._guesser.describe(spellings, states)
         return lines
 
     def transition_working(self, previous: Choice, current: Choice) -> str:
-        return self._contexts.transition_working(previous.context, current.state)
+        return self._contexts.transition_working(previous.state, current.state)
 
-    def emission_working(self, previous: Choice, current: Choice) -> str:
-        spellings, pooled = self._read([current.word.text], current.word.use)
-        count = self._pooled_counts(pooled).get(self.states.names[current.state], 0)
-        guess = self._guesser.guess(spellings)[0, current.state]
-        occurrences = self._occurrences[current.state]
-        word_factor = f"({number(count)} + {number(guess)}) / {number(occurrences)}"
-        arc_factors = self._contexts.emission_workings(previous.context, current.context)
-        return " × ".join([word_factor, *arc_factors])
+    def emission_working(self, current: Choice) -> str:
+        return f"{number(self._plain_count(current))} / {number(self._occurrences[current.state])}"
+
+    def plain_emission(self, current: Choice) -> float:
+        return self._plain_count(current) / float(self._occurrences[current.state])
+
+    def adjustments(self, previous: Choice, current: Choice) -> list[Adjustment]:
+        adjustments = self._contexts.adjustments(previous, current)
+        if current.state == self.states.boundary:
+            return adjustments[:1]  # the end is no word, so only the word before it has a say
+        count = self._plain_count(current)
+        odds = float(self._odds_of(current.word)[current.state])
+        reason = f"The word's count in this state grows from {number(count)} to {number(odds)}."
+        return [*adjustments, Adjustment("spelling", odds / count, reason)]
+
+    def _plain_count(self, choice: Choice) -> float:
+        """Return the times that a word had a state or, if it never did, the model's estimate."""
+        count = self.entry(choice.word.text).get(self.states.names[choice.state])
+        if count:
+            return count
+        return float(min(self._odds_of(choice.word)[choice.state], self._occurrences[choice.state]))
+
+    def _odds_of(self, word: Word) -> Floats:
+        """Return one word's odds, as (states,)."""
+        odds: Floats = self._odds(*self._read([word.text], word.use))[0]
+        return odds
 
     def why_excluded(self, word: Word, states: Sequence[int]) -> str:
-        spellings, pooled = self._read([word.text], word.use)
-        (odds,) = self._odds(spellings, pooled)
+        _, pooled = self._read([word.text], word.use)
+        odds = self._odds_of(word)
         ratio = float(odds.max() / odds[list(states)].max())
         if ratio > self.settings.candidate_ratio:
             admitted = f"states within {self.settings.candidate_ratio} times"

@@ -6,10 +6,12 @@
 the model does not hold has a boost of 1.
 """
 
+import math
+
 import numpy as np
 
 from hmm_cli.arrays import Floats, Ints, KeyTable, paired
-from hmm_cli.figures import number
+from hmm_cli.model.base import Adjustment
 
 
 class PairBoosts:
@@ -19,7 +21,6 @@ class PairBoosts:
         """Take four (pairs,) arrays: each pair's two contexts, and its real and expected counts."""
         self._seen = seen
         self._expected = expected
-        self._prior = prior
         # Pairs are numbered from 1. Number 0 is any other pair.
         self._pairs = KeyTable(paired(left, right))
         boosts = (seen + prior) / (expected + prior)
@@ -30,12 +31,13 @@ class PairBoosts:
         arcs, pairs = self._pairs.find(paired(left, right))
         np.add.at(log_emission, arcs, self._log_boosts.take(pairs))
 
-    def working(self, left: int, right: int) -> str | None:
-        """Write the arithmetic behind two contexts' boost, or return None if they have none."""
+    def adjustment(self, left: int, right: int) -> Adjustment:
+        """Describe the boost of two contexts, which is 1 if they are no pair."""
         (pair,) = self._pairs.numbers(paired(np.array([left]), np.array([right])))
-        if not pair:
-            return None
-        seen = self._seen[pair - 1]
-        expected = number(self._expected[pair - 1])
-        prior = number(self._prior)
-        return f"({seen} + {prior}) / ({expected} + {prior})"
+        reason = ""
+        if pair:
+            reason = (
+                f"The corpus has these two words together {self._seen[pair - 1]:,} times, where "
+                f"their states alone would predict {self._expected[pair - 1]:,.1f}."
+            )
+        return Adjustment("pair", math.exp(self._log_boosts[pair]), reason)

@@ -34,6 +34,15 @@ _CASE_NAMES = ("no capital", "a capital", "caseless", "caseless, with a capital"
 # A reading of CORE is not about one word. It adds up the percentages on each side of the word,
 # and keeps only the *level* of each sum: whether that side has a core state.
 _LEVEL_LIMITS = np.array([30, 80])  # the highest sums that mean "no" and "perhaps"
+_NEIGHBOUR_NAMES = {
+    -3: "the word three back",
+    -2: "the word two back",
+    -1: "the word before",
+    0: "this word",
+    1: "the next word",
+    2: "the word after next",
+    3: "the word three ahead",
+}
 _LEVEL_NAMES = ("no", "perhaps a", "a")
 _LEVELS = len(_LEVEL_NAMES)
 
@@ -212,21 +221,20 @@ class SentenceClues:
         return values
 
     def _describe_reading(self, reading: Reading, value: int) -> str:
-        """Put the value of a reading into English, such as "usually NOUN at -1" or "'to' here"."""
+        """Put the value of a reading into English, such as "the next word is 'to'"."""
         if reading.trait == CASE:
             return _CASE_NAMES[value]
         if reading.trait == CORE:
             left, right = divmod(value, _LEVELS)
-            return f"{_LEVEL_NAMES[left]} core state before, {_LEVEL_NAMES[right]} core state after"
+            return f"{_LEVEL_NAMES[left]} core word earlier, {_LEVEL_NAMES[right]} core word later"
 
         boundary = self._states.boundary
+        subject = _NEIGHBOUR_NAMES[reading.offset]
         if value < boundary:
-            what = f"usually {self._states.names[value]}"
-        elif value == boundary:
-            what = "no word"
-        else:
-            what = repr(self._common_words[value - boundary - 1])
-        return f"{what} at {reading.offset:+}" if reading.offset else f"{what} here"
+            return f"{subject} is usually {self._states.names[value]}"
+        if value == boundary:
+            return f"{subject} is outside the sentence"
+        return f"{subject} is {self._common_words[value - boundary - 1]!r}"
 
 
 def _weight_offsets(states: States) -> Ints:

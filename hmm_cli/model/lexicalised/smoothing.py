@@ -79,11 +79,14 @@ class Smoothed:
         was_seen = self._flat_indexes.take(nearest) == sought
         return np.where(was_seen, self._seen.counts.take(nearest), 0)
 
-    def working(self, row: int, column: int, relative: bool = False) -> str:
+    def tally(self, row: int, column: int) -> tuple[int, int]:
+        """Return the real count at a row and a column, and the total of that row."""
+        (count,) = self.counts(np.array([row]), np.array([column])).tolist()
+        return count, int(self._totals[row])
+
+    def working(self, row: int, column: int) -> str:
         """Write the arithmetic behind one entry of `shares`, such as "(3 + 5 × 0.2) / (9 + 5)"."""
-        count = self._seen.counts[self._flat_indexes == row * self._width + column].sum()
+        count, total = self.tally(row, column)
         imaginary = number(self._imaginary[row])
-        total = number(self._totals[row])
         backoff = number(self._backoffs[self._backoff_ids[row], column])
-        share = f"({count} + {imaginary} × {backoff}) / ({total} + {imaginary})"
-        return f"{share} / {backoff}" if relative else share
+        return f"({count} + {imaginary} × {backoff}) / ({total} + {imaginary})"
