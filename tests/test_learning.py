@@ -100,7 +100,7 @@ def test_sentence_clues_see_what_a_first_order_model_cannot():
     assert [tags(thorough, f"w {a} it x")[-1] for a in "pq"] == ["P", "Q"]
     shown = str(thorough.explain("w p it x", steps=True))
     assert "learnt by trial and error" in " ".join(shown.split())
-    assert "Sentence clue ('p' at -2)" in shown
+    assert "Sentence clue (the word two back is 'p')" in shown
 
 
 class Nonsense:

@@ -244,4 +244,4 @@ def test_explain_asks_for_a_sentence_on_a_terminal():
     os.close(keyboard)
     os.close(terminal)
     assert prompt == b'Type a sentence, or press Enter to try "Time flies like an arrow": '
-    assert b"Result: Dogs/NOUN bark/VERB" in table
+    assert b"\nDogs/NOUN bark/VERB" in table

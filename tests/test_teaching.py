@@ -70,7 +70,7 @@ def test_factors_agree_with_show():
 def test_steps_put_the_adjustment_into_words():
     page = " ".join(output("explain", "Of course", "--steps").split())
     assert "word before × this word × pair × spelling × sentence = adjustment" in page
-    assert re.search(r"'of' was followed by \S+ in [\d,]+ cases out of", page)
+    assert re.search(r"'of' came before \S+ in [\d,]+ cases out of", page)
     assert "these two words together" in page
 
 
@@ -170,7 +170,7 @@ def test_a_notebook_shows_the_view_that_was_asked_for(view, heading):
 
 def test_logarithms_are_not_said_to_be_shares_of_each_other():
     page = output("explain", "-m", "dogs-bark", "Dogs bark", "--log")
-    assert "92.7% of the total score of all paths, whose logarithm is -0.8685" in page
+    assert "whose logarithm is -0.8685, and this one has 92.7% of that" in page
 
 
 def test_words_given_to_tag_in_place_of_a_file():

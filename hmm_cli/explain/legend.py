@@ -20,15 +20,23 @@ _CELL_MEANINGS = {
 }
 
 
+def row_name(trace: Trace, view: View) -> str:
+    """What a row of a trellis is. A hand-written model's states need not be tags at all."""
+    return "tag" if view.has_tag_rows() and trace.model.counts else "state"
+
+
 def trellis_legend(trace: Trace, view: View, shown: ShownCells) -> list[str]:
     """Paragraphs on what a trellis's cells, marks, blanks and percentages are."""
-    row = "tag" if view.has_tag_rows() and trace.model.counts else "state"
+    row = row_name(trace, view)
     lines = [f"A path is one choice of {row} for each word, and a higher score is likelier."]
+    if row == "state" and len(trace.model.states.tagsets) > 1:
+        lines.append("A state is a finer kind of tag. The bar in its name only joins its parts.")
     lines.append(_CELL_MEANINGS[view.algorithm].format(row=row))
     if view.algorithm == VITERBI:
         lines.append(f"← is the backpointer: the {row} that this path gave to the word before.")
         lines.append(
-            f"{BEST} marks the best path through the sentence. A larger cell may lose later."
+            f"{BEST} marks the best path through the whole sentence. It need not take each "
+            "column's largest cell, because later words count too."
         )
     elif view.algorithm == POSTERIOR:
         lines.append(f"{BEST} marks the largest cell of each column.")
@@ -38,7 +46,7 @@ def trellis_legend(trace: Trace, view: View, shown: ShownCells) -> list[str]:
         hidden = ", or is not shown" if shown.hidden else ""
         lines.append(f"A blank means that the {row} {reason}{hidden}.")
     if view.algorithm == VITERBI and not trace.error:
-        lines.append(f'"sure" is the chance that the marked {row} is right, weighing every path.')
+        lines.append(f'"sure" is the chance that the marked {row_name(trace, View())} is right.')
     if any("e-" in score(cell.log_score(view.algorithm), view.log) for cell in shown.cells()):
         lines.append(
             "A number such as 2e-5 is short for 2 / 100,000, where the 5 counts the zeros."
@@ -48,17 +56,22 @@ def trellis_legend(trace: Trace, view: View, shown: ShownCells) -> list[str]:
 
 def factors_legend(trace: Trace, view: View) -> list[str]:
     """Paragraphs on what is multiplied at each step of a path."""
-    lines = [
-        "previous: the cell on the line above. The first word has none.",
+    lines = []
+    if len(trace.model.states.tagsets) > 1:
+        lines.append("state: a tag, with the finer kind of it that the model chose in brackets.")
+    lines += [
+        "previous: the cell on the line above. The first line has none, so it starts with the "
+        "transition.",
         "transition: the chance of this state, given the state before it or the start.",
         "emission: the chance of this word, given its state.",
     ]
     if trace.model.adjusts:
-        lines.append("adjustment: above 1 if the nearby words and the spelling favour this state.")
+        lines.append(
+            "adjustment: a multiplier, and not a chance. It is above 1 if the spelling and the "
+            "nearby words favour this state, and below 1 if they count against it."
+        )
     if trace.model.has_end:
         lines.append("(end): the step to the end of the sentence. It has no word, so no emission.")
-    if len(trace.model.states.tagsets) > 1:
-        lines.append("A state is a tag with finer detail, which is shown in brackets.")
     if view.log:
         lines.append("Adding the logarithms of numbers is the same as multiplying the numbers.")
     return lines

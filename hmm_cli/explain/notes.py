@@ -15,7 +15,7 @@ def hidden_cell_notes(hidden: int) -> list[str]:
     if not hidden:
         return []
     cells = plural(hidden, "less likely cell")
-    return [f"Not shown: {cells}. `states=N` shows N states for each word."]
+    return [f"Not shown: {cells}. To see more, use `states=10`."]
 
 
 def overfull_row_notes(trace: Trace) -> list[str]:
@@ -48,9 +48,9 @@ def modesty_notes(trace: Trace) -> list[str]:
     if trace.model.confidence_power == 1:
         return []
     return [
-        "This model's plain shares tend to be too confident. So when it says how sure it is of a "
-        f"tag, it first raises each path's score to the power {trace.model.confidence_power}, "
-        "and the two do not quite agree."
+        'This model tends to be too confident, so its "sure" figures are toned down: each '
+        f"path's score is first raised to the power {trace.model.confidence_power}. Shares of the "
+        "total score are not toned down, and so the two do not quite agree."
     ]
 
 

@@ -73,13 +73,18 @@ def _best_path_section(trace: Trace, view: View) -> Report:
         kinds=[Kind.NUMBER, Kind.TEXT, Kind.TEXT, Kind.ARITHMETIC],
     )
     total = score(trace.log_total, view.log)
-    share = f"This path has {_share(trace, trace.log_prob)} of the total score of all paths"
+    if view.log:
+        total = f"a total whose logarithm is {total}"
+    share = _share(trace, trace.log_prob)
+    verdict = f"All paths together score {total}, and this one has {share} of that."
+    if trace.model.confidence_power != 1:
+        verdict += ' The model tends to be too confident, so the "sure" row is toned down.'
     return [
         Heading("Best path"),
         "Take the best ending, and follow the backpointers to the start. That gives:",
         tagged_sentence(trace.words, trace.tags),
         table,
-        f"{share}, whose logarithm is {total}." if view.log else f"{share}, which is {total}.",
+        verdict,
     ]
 
 

@@ -18,9 +18,10 @@ from hmm_cli.render.report import BEST, Heading, Kind, Report, Strong, Table
 
 MAX_PRODUCTS = 20_000  # some hundreds of pages
 _SENTENCE_CLUES_LEGEND = (
-    "- sentence: what the rest of the sentence suggests. Each clue gives points to some states, "
-    "and this part is e to the power of their sum. The points were learnt by trial and error. A "
-    "core word is one that nearly every sentence has, and is in one of these states: {}."
+    "- sentence: what the rest of the sentence suggests. Many clues give points to some states, "
+    "and this part is e to the power of their sum. Only the strongest few are listed, so those do "
+    "not add up to it. The points were learnt by trial and error. A core word is of a kind that "
+    "nearly every sentence has, such as a verb. Its states are {}."
 )
 
 
@@ -55,7 +56,7 @@ def _legend(trace: Trace, view: View) -> list[str]:
     """The paragraphs that say how to read the working of this algorithm and this model."""
     model = trace.model
     if view.algorithm == VITERBI:
-        paragraphs = [f"A cell keeps the largest of its products, which is marked {BEST}."]
+        paragraphs = [f"A cell keeps the largest of its products, which is marked {BEST} below."]
     else:
         paragraphs = ["A cell is the sum of its products."]
     paragraphs += model.legend

@@ -2,7 +2,7 @@
 
 UNIVERSAL = {
     "ADJ": "adjective",
-    "ADP": "preposition or postposition",
+    "ADP": 'preposition, like "in"',
     "ADV": "adverb",
     "AUX": "helping verb",
     "CCONJ": 'joining word, like "and"',

@@ -11,7 +11,7 @@ import math
 from collections.abc import Sequence
 
 from hmm_cli.errors import visible
-from hmm_cli.explain.legend import trellis_legend
+from hmm_cli.explain.legend import row_name, trellis_legend
 from hmm_cli.explain.notes import guessed_run_notes, hidden_cell_notes, overfull_row_notes
 from hmm_cli.explain.rival import Rival
 from hmm_cli.explain.trace import BACKWARD, FORWARD, POSTERIOR, VITERBI, Cell, Trace
@@ -45,7 +45,7 @@ def trellis_section(trace: Trace, view: View, rivals: Sequence[Rival], with_lege
         for column in _columns(trace, view, shown)
     ]
     grid = Grid(
-        corner="tag" if view.has_tag_rows() and trace.model.counts else "state",
+        corner=row_name(trace, view),
         labels=[visible(row) for row in rows],
         headers=[_header(trace, position) for position in range(len(columns))],
         columns=columns,

@@ -129,11 +129,15 @@ class Contexts:
         count, total = (self._after if is_after else self._before).tally(row, neighbour.state)
         word = choice.word.text.lower()
         own_row = self._row_table[self._name_numbers.get(form(word), 0), choice.state]
-        subject = quote(word) if row == own_row else f"a rare word like {quote(choice.word.text)}"
-        side = "was followed by" if is_after else "came after"
+        subject = quote(word)
+        if row != own_row:
+            subject = f"{subject} is too rare to judge by itself. Rare words of its kind"
+        side = "came before" if is_after else "came after"
+        usual = (self._after if is_after else self._before).backoff(row, neighbour.state)
         return (
             f"As {names[choice.state]}, {subject} {side} {names[neighbour.state]} in {count:,} "
-            f"cases out of {total:,}."
+            f"cases out of {total:,}, or {count / max(total, 1):.2%}. For the state as a whole, "
+            f"that figure is {usual:.2%}."
         )
 
     def _fill(self, rows: Ints) -> None:

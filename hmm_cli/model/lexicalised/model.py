@@ -92,13 +92,14 @@ class LexicalisedModel(Model):
     guesses = True
     adjusts = True
     legend = (
-        "Transition: the times that this state followed the previous one, divided by the times "
-        "that the previous one occurred. A few imaginary cases are added to both, so that nothing "
-        "is impossible.",
-        "Emission: the times that the word had this state, divided by the times that the state "
-        "occurred. If it never had it, a count is estimated from its spelling.",
+        "Transition: (a + d × s) / (n + d). The previous state occurred n times, and this state "
+        "followed it a times. So that nothing is impossible, d imaginary cases are added, and this "
+        "state has its usual share s of those.",
+        "Emission: the times that the word had this state, spelt exactly as it is here, divided by "
+        "the times that the state occurred. If it never had it, the count is an estimate that "
+        "already includes the spelling part below.",
         "The adjustment has several parts. Each is above 1 if it favours the step, and 1 if it "
-        "has nothing to say.",
+        "has nothing to say. One that rests on few cases is pulled towards 1.",
         "- word before: how much more often this state follows that very word than it follows "
         "other words of the same state.",
         "- this word: how much more often the previous state comes before this very word than it "

@@ -233,7 +233,7 @@ class SentenceClues:
         if value < boundary:
             return f"{subject} is usually {self._states.names[value]}"
         if value == boundary:
-            return f"{subject} is outside the sentence"
+            return f"{subject} does not exist"
         return f"{subject} is {self._common_words[value - boundary - 1]!r}"
 
 

@@ -84,9 +84,13 @@ class Smoothed:
         (count,) = self.counts(np.array([row]), np.array([column])).tolist()
         return count, int(self._totals[row])
 
+    def backoff(self, row: int, column: int) -> float:
+        """Return the probability that the entry at a row and a column backs off to."""
+        return float(self._backoffs[self._backoff_ids[row], column])
+
     def working(self, row: int, column: int) -> str:
         """Write the arithmetic behind one entry of `shares`, such as "(3 + 5 × 0.2) / (9 + 5)"."""
         count, total = self.tally(row, column)
         imaginary = number(self._imaginary[row])
-        backoff = number(self._backoffs[self._backoff_ids[row], column])
+        backoff = number(self.backoff(row, column))
         return f"({count} + {imaginary} × {backoff}) / ({total} + {imaginary})"
