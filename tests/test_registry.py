@@ -88,8 +88,10 @@ def tag(paths, destination=None, output=None, form=None):
 
 
 def test_the_names_come_in_a_fixed_order():
-    assert registry.input_names()[:5] == ["text", "paragraphs", "tokens", "vertical", "conllu"]
-    assert registry.output_names() == ["inline", "conll", "conllu", "jsonl", "csv", "counts"]
+    assert registry.input_names() == [
+        *("text", "paragraphs", "tokens", "vertical", "conllu", "characters", "html", "subtitles")
+    ]
+    assert registry.output_names() == ["inline", "conll", "conllu", "jsonl", "csv", "counts", "vrt"]
     assert registry.corpus_names() == ["conllu", "columns", "inline", "jsonl"]
 
 

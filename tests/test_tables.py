@@ -25,7 +25,7 @@ PROSE = [
     "Dear Kim,\n\nPlease fill in the form and bring your ID.\n",
     "Here is my table of words.\n\n| word | tag |\n| --- | --- |\n| dog | NOUN |\n",
     "#win I won the game\nok\n.\n",
-    "<html>\n<p>The dog barks.</p>\nHello\n</html>\n",
+    "<div>\n<p>The dog barks.</p>\nHello\n</div>\n",
     "apples,pears\nplums,figs\n",
     "Well, word, yes\nNo, thanks, Kim\n",
     "Kim\tHello there, how are you?\nLee\tVery well, thank you.\n",

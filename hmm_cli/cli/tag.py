@@ -31,6 +31,13 @@ Examples:
 """
 
 
+def _check_separator(typed: str | None) -> str | None:
+    """Return the value of --separator, or refuse one that would make the output unreadable."""
+    if typed is not None and (len(typed) != 1 or typed.isalnum() or not typed.strip()):
+        raise typer.BadParameter("give one mark, such as _ or |")
+    return typed
+
+
 @clean_exit()
 def tag(
     files: Annotated[
@@ -46,12 +53,16 @@ def tag(
             "--from",
             Formats.INPUT,
             help="Raw text; hard-wrapped raw text; a sentence of tokens a line; a token a line; "
-            "CoNLL-U; or single characters. Default: text, unless the input is CoNLL-U or columns.",
+            "CoNLL-U; single characters; HTML or XML; or subtitles. Default: text, unless the "
+            "input's name or structure says otherwise.",
         ),
     ] = None,
     text_column: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="Tag the running text in this column of a spreadsheet."),
+        typer.Option(
+            metavar="NAME",
+            help="Tag the text in this column of a sheet, or this key of JSON Lines.",
+        ),
     ] = None,
     destination: Annotated[
         str | None,
@@ -64,6 +75,14 @@ def tag(
             Formats.OUTPUT,
             help="The format to write. Default: a table's own columns, else the format that the "
             "extension of -o names, else inline.",
+        ),
+    ] = None,
+    separator: Annotated[
+        str | None,
+        typer.Option(
+            metavar="C",
+            callback=_check_separator,
+            help="What goes between a word and its tag in inline output. Default: a slash.",
         ),
     ] = None,
     tagset: options.Tagset = None,
@@ -127,6 +146,8 @@ def tag(
         merged=plan.merged,
         named_output=None if plan.to_folder else named_format(plan.output),
         expects_english=model_path == BUNDLED and not (model or variable),
+        separator=separator,
+        replaced=plan.replaced,
     )
     pipeline: Pipeline
     if least_sure:

@@ -45,6 +45,7 @@ class Block(NamedTuple):
     records: int = 0  # how many rows of a spreadsheet came before it, where that matters
     opening: str = ""  # the file's byte-order mark, if it had one
     returns: tuple[int, ...] = ()  # the lines, by number, whose LF was a lone CR in the file
+    origins: tuple[int, ...] = ()  # if its lines are a document's paragraphs, where each started
 
     def error(self, index: int, problem: str) -> HmmError:
         """An error at one of this block's lines, counted from 0."""
@@ -59,7 +60,7 @@ class Block(NamedTuple):
 
     def last_line(self) -> int:
         """The number, in the file, of this block's last line."""
-        return self.line + self.text.count("\n", 0, -1)
+        return self.origins[-1] if self.origins else self.line + self.text.count("\n", 0, -1)
 
     def joined_to(self, later: "Block") -> "Block":
         """This block and the one that follows it, as one."""

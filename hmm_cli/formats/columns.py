@@ -24,7 +24,7 @@ from hmm_cli.formats.interface import (
     Table,
     WriteOptions,
 )
-from hmm_cli.formats.layout import COLUMNS, LEMMA, MARKUP, OPEN_WIDTH, Layout
+from hmm_cli.formats.layout import COLUMNS, LEMMA, MARKUP, OPEN_WIDTH, XML_ESCAPES, Layout
 from hmm_cli.formats.passage import Passage, from_rows
 from hmm_cli.formats.rewriting import values_by_block, with_new_cells
 from hmm_cli.formats.rows import Rows
@@ -40,7 +40,6 @@ GLUE = "<g/>"  # in vertical text, it stands between two words that have no spac
 # A file that has markup escapes its words as XML does.
 _ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'"}
 _ENTITY = re.compile("|".join(_ENTITIES))
-_ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 
 def recognise(evidence: Evidence) -> Reading | None:
@@ -231,7 +230,7 @@ def rewrite(
 def _escaped(lemmas: list[str], layout: Layout) -> list[str]:
     """Escape lemmas as a file of this layout escapes its words: for XML, for a sheet, or not."""
     if layout.breaks:
-        return [lemma.translate(_ESCAPES) for lemma in lemmas]
+        return [lemma.translate(XML_ESCAPES) for lemma in lemmas]
     if layout.header:
         return [as_text(lemma) for lemma in lemmas]
     return lemmas

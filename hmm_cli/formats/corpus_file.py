@@ -12,8 +12,9 @@ from hmm_cli.formats.blocks import peek, read_blocks, source_name
 from hmm_cli.formats.cells import BLANK
 from hmm_cli.formats.detect import headers, sanity
 from hmm_cli.formats.detect.recognise import CorpusOptions, corpus_layout
-from hmm_cli.formats.layout import CONLLU, Layout
+from hmm_cli.formats.layout import CONLLU, TAGGED, Layout
 from hmm_cli.formats.rows import Rows
+from hmm_cli.formats.unreadable import refuse_by_name
 from hmm_cli.text.corpus import Corpus, TaggedSentence
 from hmm_cli.text.forms import normalise
 from hmm_cli.text.tags import is_printable, join_state
@@ -41,6 +42,7 @@ def read_corpus_file(
 ) -> CorpusFile:
     """Read and check one file of tagged words. `progress` is told as each block starts."""
     source = source_name(path)
+    refuse_by_name(path)
     lines, blocks = peek(read_blocks(path, options.encoding))
     heading = ""
     sheet = None if options.tag_column else _sheet_of_tagged_text(lines)
@@ -79,9 +81,9 @@ def _sheet_of_tagged_text(lines: list[str]) -> Layout | None:
 
     Its header is like `id,review,tagged`. One like `word,pos,tagged` heads a table of words.
     """
-    if not any(text_column.TAGGED in line for line in lines):
+    if not any(TAGGED in line for line in lines):
         return None
-    sheet = headers.find_header(lines, text_column.TAGGED)
+    sheet = headers.find_header(lines, TAGGED)
     if sheet is None or headers.is_header(sheet.header):
         return None
     is_last_of_several = sheet.most > 1 and sheet.word == sheet.most - 1

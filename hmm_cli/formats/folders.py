@@ -11,13 +11,14 @@ from typing import NamedTuple
 
 from hmm_cli.errors import HmmError, listed
 from hmm_cli.figures import plural
+from hmm_cli.formats import unreadable
 
-_TEXT_EXTENSIONS = (".txt", ".csv", ".tsv")
+_TEXT_EXTENSIONS = (".txt", ".csv", ".tsv", ".docx")
 # Files that are not plain text, and that need not have a zero byte near their start to show it.
 _BINARY_EXTENSIONS = (
-    *(".pdf", ".ps", ".eps", ".rtf", ".doc", ".docx", ".odt", ".xls", ".xlsx", ".ods", ".epub"),
-    *(".png", ".jpg", ".jpeg", ".gif", ".svg", ".tif", ".tiff", ".webp", ".bmp", ".ico"),
-    *(".mp3", ".mp4", ".wav", ".ogg", ".zip", ".tar", ".bz2", ".xz", ".7z", ".pyc"),
+    *unreadable.EXTENSIONS,
+    *(".png", ".jpg", ".jpeg", ".gif", ".svg", ".tif", ".tiff", ".webp", ".bmp", ".ps", ".eps"),
+    *(".mp3", ".mp4", ".wav", ".ogg", ".zip", ".tar", ".bz2", ".xz", ".7z", ".pyc", ".ico"),
 )
 _SNIFFED_BYTES = 4096  # how far into a file of any other kind a zero byte is looked for
 PATHS_NAMED = 5  # a note lists no more paths than this, so that it stays short

@@ -145,7 +145,7 @@ def write_units(passage: Passage, annotations: Annotations, options: WriteOption
     opening = "\n" * int(line_feeds[0])
     endings = line_feeds[1:].astype(object) * objects(["\n"])
     last_words = bounds[filled_units + 1] - 1
-    return opening + "".join(tagged_words(annotations, "/", " ", last_words, endings))
+    return opening + "".join(tagged_words(annotations, options.separator, " ", last_words, endings))
 
 
 FORMAT = Format(

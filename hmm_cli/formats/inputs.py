@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from hmm_cli.errors import HmmError
-from hmm_cli.formats import registry, tables
+from hmm_cli.formats import json_text, registry, tables
 from hmm_cli.formats.blocks import STDIN, Block, peek, read_blocks, source_name
 from hmm_cli.formats.detect import headers
 from hmm_cli.formats.detect.evidence import settles_input
@@ -18,6 +18,7 @@ from hmm_cli.formats.detect.placing import Placer
 from hmm_cli.formats.interface import Evidence, Format, InputOptions, Reading, TextReader
 from hmm_cli.formats.passage import Passage
 from hmm_cli.formats.text import TEXT
+from hmm_cli.formats.unreadable import refuse_by_name
 from hmm_cli.tokenise.tokeniser import Tokeniser
 
 
@@ -29,9 +30,11 @@ def open_input(
     `number` is the file's number among the command's inputs. Unless it `is_file`, someone may be
     waiting for an answer, so no more of it is read than the choice needs.
     """
+    if not options.form:
+        refuse_by_name(path)
     format = _format_known_unread(path, options)
     if format and format.text:  # a table must be looked at even so, to find its columns
-        reading = Reading(format.name)
+        reading = Reading(format.name, document=format.text.document)
         blocks = format.text.read(path, options.encoding, number)
         return reading, format.text.whole_sentences(blocks, reading)
 
@@ -43,7 +46,14 @@ def open_input(
         raise HmmError(f"{source_name(path)}: {error}") from None
     if reading.layout:
         return reading, tables.whole_sentences(blocks, reading.layout)
-    return reading, _text_reader(reading).whole_sentences(blocks, reading)
+    reader = _text_reader(reading)
+    return reading._replace(document=reader.document), reader.whole_sentences(blocks, reading)
+
+
+def has_document_name(path: str) -> bool:
+    """Whether a file's extension is that of a document, such as a web page."""
+    format = _format_by_extension(path)
+    return bool(format and format.text and format.text.document)
 
 
 def read_passage(
@@ -84,8 +94,13 @@ def _format_known_unread(path: str, options: InputOptions) -> Format | None:
         return None
     if path == STDIN and sys.stdin.isatty():
         return formats[TEXT]  # nobody types a table
+    return _format_by_extension(path)
+
+
+def _format_by_extension(path: str) -> Format | None:
+    """The format of running text, if any, that claims a file's extension."""
     name = path.lower().removesuffix(".gz")
-    for format in formats.values():
+    for format in registry.formats().values():
         if format.text and name.endswith(format.text.extensions):
             return format
     return None
@@ -94,7 +109,11 @@ def _format_known_unread(path: str, options: InputOptions) -> Format | None:
 def _is_enough_to_choose(lines: list[str], options: InputOptions) -> bool:
     """Whether the lines that a pipe has sent so far are enough to choose its format by."""
     if not options.text_column:
-        return settles_input(lines, vertical=bool(options.form))
+        return bool(json_text.record_in(lines[0])) or settles_input(
+            lines, vertical=bool(options.form)
+        )
+    if record := json_text.record_in(lines[-1]):
+        return json_text.key_named(options.text_column, record) is not None
     if headers.find_header(lines, options.text_column):
         return True
     is_inside_quotation = sum(line.count('"') for line in lines) % 2 == 1

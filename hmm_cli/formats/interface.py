@@ -53,6 +53,7 @@ class WriteOptions(NamedTuple):
     merged: bool  # several files go to one output
     keep_tags: bool  # a table keeps the tags that it has
     features: bool = False  # the annotations have features beside their tags
+    separator: str = "/"  # between a word and its tag, in inline output
 
 
 class Reading(NamedTuple):
@@ -61,11 +62,14 @@ class Reading(NamedTuple):
     form: str  # the name of its format
     layout: Layout | None = None  # where its words are and where its tags go, if it is a table
     width: int = 0  # the width at which its text was wrapped, if it was
+    document: str = ""  # what kind of document it is, if it is one: see `TextReader`
 
     def note(self) -> str:
         """What to tell the user about a choice that they might not expect, or else ""."""
         if self.layout:
             return f"as {self.layout.describe()}. To tag it as running text, use `form='text'`"
+        if self.document:
+            return f"as {self.document}, and took only the text"
         if self.width:
             return (
                 "as hard-wrapped text: sentences run over line ends. To end them there, use "
@@ -118,6 +122,7 @@ class TextReader(NamedTuple):
     # Takes a file's path, encoding and number. A format that is not lines of text replaces it.
     read: Callable[[str, str, int], Iterator[Block]] = read_blocks
     extensions: tuple[str, ...] = ()  # these choose the format unread; in lower case, with the dot
+    document: str = ""  # what to call a file whose text is only part of it, such as "subtitles"
 
 
 class Excerpts(NamedTuple):

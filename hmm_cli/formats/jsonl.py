@@ -16,7 +16,7 @@ import numpy as np
 from hmm_cli.arrays import Ints
 from hmm_cli.formats.blocks import BOM, Block
 from hmm_cli.formats.interface import Format, Table, WriteOptions, Writer
-from hmm_cli.formats.layout import JSONL, Layout
+from hmm_cli.formats.layout import JSONL, TAGGED, Layout
 from hmm_cli.formats.passage import Passage
 from hmm_cli.formats.rows import Rows
 from hmm_cli.formats.strings import decimals, formatted, weave, words_of
@@ -56,8 +56,8 @@ def parse(block: Block, layout: Layout) -> Rows:
     rows = Rows(block, layout)
     for place, record in enumerate(rows.records):
         line = record.strip().lstrip(BOM)
-        if line:
-            columns = _read_columns(line, layout.header)
+        for sentence in _sentences_in(line) if line else []:
+            columns = _read_columns(sentence, layout.header)
             if columns is None:
                 raise rows.error(
                     place,
@@ -66,19 +66,25 @@ def parse(block: Block, layout: Layout) -> Rows:
                 )
             for cells in zip(*columns, strict=True):
                 rows.add(place, ["" if cell is None else str(cell) for cell in cells])
-        rows.end_sentence(place + 1)
+            rows.end_sentence(place + 1)
     return rows
 
 
-def _read_columns(line: str, tag_keys: Sequence[str]) -> list[Sequence[object]] | None:
-    """Read one line's lists of words, of lemmas and of tags, or return None if it is no sentence.
+def _sentences_in(line: str) -> Sequence[object]:
+    """The JSON of a line's sentences: the line itself, or those that `tag` has added to it."""
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError):
+        return [None]
+    added = record.get(TAGGED) if isinstance(record, dict) else None
+    return added if isinstance(added, list) else [record]
+
+
+def _read_columns(sentence: object, tag_keys: Sequence[str]) -> list[Sequence[object]] | None:
+    """Read a sentence's lists of words, of lemmas and of tags, or return None if it lacks them.
 
     There is a list of tags for each of `tag_keys` or, if none is given, for one of `TAG_KEYS`.
     """
-    try:
-        sentence = json.loads(line)
-    except (ValueError, RecursionError):
-        return None
     if not isinstance(sentence, dict):
         return None
     lists = {key.lower(): value for key, value in sentence.items() if isinstance(value, list)}
@@ -108,15 +114,11 @@ def write(passage: Passage, annotations: Annotations, options: WriteOptions) -> 
 
     If several files are merged, each object says where it came from.
     """
-    sentences = annotations.sentences
-    members = []  # for each key, its `"key": value` in each sentence's object
-    for key, column in _encoded_columns(annotations, options).items():
-        members.append([f'"{key}": [{", ".join(values)}]' for values in sentences.split(column)])
-    if passage.spans:
-        members.append(_span_members(passage.spans(), sentences.bounds))
+    members = members_of(passage, annotations, options)
     row_numbers = passage.sentence_rows()
     if row_numbers is not None:
         members.append([f'"row": {row}' for row in row_numbers.tolist()])
+        members.append(_cell_members(passage))
     if options.merged:
         members.append(
             [
@@ -124,8 +126,48 @@ def write(passage: Passage, annotations: Annotations, options: WriteOptions) -> 
                 for block, line in passage.origins()
             ]
         )
-    lines = [f"{{{', '.join(sentence)}}}\n" for sentence in zip(*members, strict=True)]
-    return passage.by_block(lines)
+    return passage.by_block([line + "\n" for line in sentence_objects(members)])
+
+
+def members_of(
+    passage: Passage, annotations: Annotations, options: WriteOptions
+) -> list[list[str]]:
+    """For each key that describes words, its `"key": value` in each sentence's object."""
+    sentences = annotations.sentences
+    members = []
+    for key, column in _encoded_columns(annotations, options).items():
+        members.append([f'"{key}": [{", ".join(values)}]' for values in sentences.split(column)])
+    if passage.spans:
+        members.append(_span_members(passage.spans(), sentences.bounds))
+    return members
+
+
+def sentence_objects(members: Sequence[Sequence[str]]) -> list[str]:
+    """Each sentence's object, given the members of each key."""
+    return [f"{{{', '.join(sentence)}}}" for sentence in zip(*members, strict=True)]
+
+
+def _cell_members(passage: Passage) -> list[str]:
+    """Each sentence's `"cells": {"id": "7"}`, with the other cells of its spreadsheet's row."""
+    by_row = {}
+    for rows in passage.rows:
+        keys = _keys_of(rows.layout)
+        for place, cells in zip(rows.record_numbers, rows.cells, strict=True):
+            others = json.dumps({key: cells[i] for key, i in keys.items()}, ensure_ascii=False)
+            by_row[rows.block.file, rows.block.records + place + 1] = f'"cells": {others}'
+    files = (block.file for block, _ in passage.origins())
+    row_numbers = passage.sentence_rows()
+    assert row_numbers is not None
+    return [by_row[each] for each in zip(files, row_numbers.tolist(), strict=True)]
+
+
+def _keys_of(layout: Layout) -> dict[str, int]:
+    """A key for each column of a sheet but its text: its heading, if that is there and is new."""
+    keys: dict[str, int] = {}
+    for column, heading in enumerate(layout.header[: layout.most]):
+        if column != layout.word:
+            keys[heading if heading and heading not in keys else f"column {column + 1}"] = column
+    return keys
 
 
 def _encoded_columns(annotations: Annotations, options: WriteOptions) -> dict[str, list[str]]:
@@ -138,11 +180,12 @@ def _encoded_columns(annotations: Annotations, options: WriteOptions) -> dict[st
         columns[FEATURES] = formatted(annotations.tagsets[FEATURES], encode_basestring)
     if annotations.lemmas:
         columns["lemmas"] = formatted(annotations.lemmas, encode_basestring)
-    assert annotations.known is not None
-    columns["known"] = Labels(["false", "true"], annotations.known.astype(np.intp)).tolist()
-    if annotations.confidence is not None and annotations.alternatives:
+    if annotations.known is not None:
+        columns["known"] = Labels(["false", "true"], annotations.known.astype(np.intp)).tolist()
+    if annotations.confidence is not None:
         columns["confidence"] = decimals(annotations.confidence).tolist()
-        columns["alternatives"] = _encoded_alternatives(annotations.alternatives)
+        if annotations.alternatives:
+            columns["alternatives"] = _encoded_alternatives(annotations.alternatives)
     return columns
 
 

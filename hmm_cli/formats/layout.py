@@ -7,6 +7,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from hmm_cli.errors import quote
 from hmm_cli.formats.cells import SEPARATORS
 
 # The formats that have a layout.
@@ -15,6 +16,7 @@ COLUMNS = "columns"  # any other table with a word on each row
 INLINE = "inline"  # `Dogs/NOUN bark/VERB`
 JSONL = "jsonl"
 TEXT_COLUMN = "text column"  # a spreadsheet that has running text in one column
+JSON_TEXT = "json text"  # JSON Lines that have running text under one key
 
 CONLLU_NAMES = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 OPEN_WIDTH = 12  # files this wide, such as CoNLL-2009, add columns sentence by sentence
@@ -23,6 +25,7 @@ OPEN_WIDTH = 12  # files this wide, such as CoNLL-2009, add columns sentence by 
 TAG = "tag"
 LEMMA = "lemma"
 CONFIDENCE = "confidence"
+TAGGED = "tagged"  # heads the column, or is the key, that it adds beside running text
 
 # A line of markup. Some corpora repeat it in each column, as in `<s> <s>`.
 MARKUP = re.compile(
@@ -31,6 +34,7 @@ MARKUP = re.compile(
         |<!--.*-->""",
     re.VERBOSE,
 )
+XML_ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 PROBABILITY = re.compile(r"[01]\.\d{4}")  # as `tag` writes a confidence
 
 
@@ -71,6 +75,8 @@ class Layout(NamedTuple):
         """The output format of `tag`, if any, that a file of this layout already is."""
         if self.format == CONLLU:
             return CONLLU
+        if self.format == JSON_TEXT:
+            return JSONL
         is_word_and_tag = self.word == 0 and self.tags == (1,) and self.most <= 2
         if is_word_and_tag and self.separator == "\t" and not self.preamble:
             return "conll"
@@ -80,6 +86,8 @@ class Layout(NamedTuple):
         """The layout in words, with columns counted from 1 as the options count them."""
         if self.format == JSONL:
             return "JSON Lines"
+        if self.format == JSON_TEXT:
+            return f"JSON Lines, with text under the key {quote(self.header[0])}"
         text = self._describe_items() if self.format == INLINE else self._describe_columns()
         if self.preamble:
             text += f", from line {self.preamble + 1}"

@@ -25,7 +25,7 @@ from hmm_cli.formats.interface import (
     Table,
     WriteOptions,
 )
-from hmm_cli.formats.layout import TEXT_COLUMN, Layout
+from hmm_cli.formats.layout import TAGGED, TEXT_COLUMN, Layout
 from hmm_cli.formats.passage import Passage
 from hmm_cli.formats.rewriting import with_new_cells
 from hmm_cli.formats.rows import Rows
@@ -33,8 +33,6 @@ from hmm_cli.formats.spreadsheet import as_text, from_text_cell
 from hmm_cli.formats.tables import through_whole_records
 from hmm_cli.text.annotations import Annotations
 from hmm_cli.tokenise.tokeniser import SENTENCE_BREAK, Tokeniser
-
-TAGGED = "tagged"  # the heading of the column that `tag` adds
 
 
 def recognise(evidence: Evidence) -> Reading | None:

@@ -14,8 +14,9 @@ from hmm_cli.formats import outputs
 from hmm_cli.formats.blocks import STDIN, Block, source_name
 from hmm_cli.formats.detect.placing import Placer
 from hmm_cli.formats.folders import InputFile
-from hmm_cli.formats.inputs import has_word_rows, open_input, read_passage
+from hmm_cli.formats.inputs import has_document_name, has_word_rows, open_input, read_passage
 from hmm_cli.formats.interface import InputOptions, Reading, WriteOptions
+from hmm_cli.formats.layout import INLINE, TEXT_COLUMN
 from hmm_cli.formats.passage import Passage
 from hmm_cli.model.annotator import Annotator
 from hmm_cli.model.base import Model
@@ -61,6 +62,8 @@ class TagOptions(NamedTuple):
     merged: bool = False  # several files go to one output
     named_output: str | None = None  # the format that the output file's extension stands for
     expects_english: bool = False  # no model was named, so text in another language is a mistake
+    separator: str | None = None  # between a word and its tag, if not the usual slash
+    replaced: str | None = None  # the path of the input, if any, that the output is to replace
 
 
 class Pipeline:
@@ -86,6 +89,7 @@ class Pipeline:
             merged=self.options.merged,
             keep_tags=self.options.keep_tags,
             features=FEATURES in tagsets and len(tagsets) > 1,
+            separator=self.options.separator or "/",
         )
 
     def tasks(self, files: Sequence[InputFile], say: Say) -> Iterator[Task]:
@@ -138,6 +142,7 @@ class Pipeline:
                     # Text has no columns to come back in, so the output file's extension decides.
                     asked = asked or self.options.named_output
                 output = outputs.output_format(asked, reading)
+                self._check_output(file, reading, output)
                 opening = Opening(judge) if judge else None
                 is_empty = True
                 for block in blocks:
@@ -157,6 +162,21 @@ class Pipeline:
                 yield Result(number, source, error=error)
             except OSError as error:
                 yield Result(number, source, error=HmmError(f"{source}: {error.strerror}"))
+
+    def _check_output(self, file: InputFile, reading: Reading, output: str) -> None:
+        """Refuse to replace a document with its text, or a separator that the output cannot use."""
+        if file.path == self.options.replaced and (
+            reading.document or has_document_name(file.path)
+        ):
+            raise HmmError(
+                f"{file.path} would lose everything but its words if its tags replaced it: give "
+                "`destination` another name"
+            )
+        is_inline = output == INLINE or (
+            output == outputs.REWRITTEN and reading.form == TEXT_COLUMN
+        )
+        if self.options.separator and not is_inline:
+            raise UsageError("`separator` goes between a word and its tag, in `output='inline'`")
 
     def _warn_of_script(self, block: Block, reading: Reading, said: set[str], say: Say) -> None:
         """Tell the user, once, if raw text is in a script that the model cannot cut into words."""

@@ -16,6 +16,7 @@ from hmm_cli.errors import HmmError
 from hmm_cli.formats import outputs
 from hmm_cli.formats.blocks import STDIN, source_name
 from hmm_cli.formats.folders import find_files
+from hmm_cli.formats.inputs import has_document_name
 from hmm_cli.saving import Write, confirming, is_compressed, is_stream, replacing
 
 Identity: TypeAlias = tuple[int, int]  # a file's device and inode, which all its names share
@@ -46,7 +47,9 @@ class Plan:
         self._inputs: dict[Identity, str] = {}
         if self._output_file or self.to_folder:  # or else there is nothing that could be an input
             self._inputs = _by_identity(file.path for file in self.files)
-        self.in_place = self._output_file in self._inputs  # whether the output replaces an input
+        # The path of the input that the output replaces, if it replaces one.
+        self.replaced = self._inputs.get(self._output_file) if self._output_file else None
+        self.in_place = self.replaced is not None
         self._check()
 
     def targets(self, output_format: str | None) -> list[str]:
@@ -60,6 +63,8 @@ class Plan:
         extension = outputs.writer(output_format).extension if output_format else None
         if extension:
             names = _with_extension(names, extension)
+        else:  # what is written for a web page is no web page
+            names = [name + ".txt" if has_document_name(name) else name for name in names]
         targets = [os.path.join(self.output or "", name) for name in names]
         for target, times in Counter(targets).items():
             if times > 1:
