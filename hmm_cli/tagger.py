@@ -10,7 +10,7 @@ import re
 import warnings
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby, islice, pairwise
 from pathlib import Path
 from types import MappingProxyType
@@ -68,7 +68,12 @@ class _TokenFields(NamedTuple):
 class Token(_TokenFields):
     """A word, and what the model says of it. It unpacks as its five fields, without `tags`."""
 
-    tags: Mapping[str, str] = MappingProxyType({})  # its tag in each of the model's tag sets
+    _tags: Mapping[str, str] = MappingProxyType({})  # shared by all the tokens of one state
+
+    @property
+    def tags(self) -> dict[str, str]:
+        """The word's tag in each of the model's tag sets."""
+        return dict(self._tags)
 
 
 class Tagger:
@@ -247,9 +252,9 @@ class Tagger:
         """Lazily give a list of sentences of tokens for each of a stream of texts."""
         for batch in _growing_batches(texts):
             passage = self._passage(batch)
-            sentences = list(self._tokens(passage.sentences, passage.spans))
+            sentences = self._tokens(passage.sentences, passage.spans)
             for start, end in pairwise(passage.sentence_bounds()):
-                yield sentences[start:end]
+                yield list(islice(sentences, end - start))
 
     def _tokens_of_texts(self, texts: Iterable[str]) -> Iterator[list[Token]]:
         """Give the sentences of tokens in some raw texts, which are decoded together."""
@@ -270,7 +275,7 @@ class Tagger:
         """
         words = sentences.words()
         absent = [None] * len(words)
-        spans = list(map(tuple, find_spans().tolist())) if find_spans else absent
+        spans = zip(*find_spans().T.tolist(), strict=True) if find_spans else absent
         wanted = Wanted(lemmas=bool(self.model.lemmatiser), confidence=True)
         block = DecodedBlock(self.annotator.cache, sentences).require_paths()
         annotations = self.annotator.read(block, wanted)
@@ -279,10 +284,15 @@ class Tagger:
         lemmas = absent if annotations.lemmas is None else annotations.lemmas.tolist()
         confidences = annotations.confidence.tolist()
         fields = zip(words, tags, lemmas, spans, confidences, strict=True)
-        tokens = list(map(Token._make, fields))
-        for token, state in zip(tokens, block.states().tolist(), strict=True):
-            token.tags = self._tags_by_state[state].copy()
-        return sentences.split(tokens)
+        tokens = map(partial(tuple.__new__, Token), fields)  # `Token._make` is twice as slow
+        state_tags = map(self._tags_by_state.__getitem__, block.states().tolist())
+        # Tokens are made only as they are asked for. If a whole block's were alive at once, the
+        # garbage collector would spend as long on them as all the rest takes.
+        for start, end in pairwise(sentences.bounds.tolist()):
+            sentence = list(islice(tokens, end - start))
+            for token in sentence:
+                token._tags = next(state_tags)
+            yield sentence
 
     @cached_property
     def _tags_by_state(self) -> list[dict[str, str]]:

@@ -41,6 +41,10 @@ def _fewest_panels(grid: Grid, width: int, may_tighten: bool) -> list[Table]:
 
     Its tabs become either all spaces or all line breaks.
     """
+
+    def cost(panels: list[Table]) -> tuple[int, bool, int]:
+        return len(panels), any(panel.is_tight for panel in panels), sum(map(_height, panels))
+
     layouts = [
         _panels(_rewritten(grid, _on_one_line), width, is_tight=False),
         _panels(_rewritten(grid, _on_two_lines), width, is_tight=False),
@@ -48,7 +52,7 @@ def _fewest_panels(grid: Grid, width: int, may_tighten: bool) -> list[Table]:
     has_tabs = any("\t" in cell for column in grid.columns for cell in column.values())
     if may_tighten and has_tabs:
         layouts.append(_panels(_rewritten(grid, _tightened), width, is_tight=True))
-    return min(layouts, key=lambda panels: (len(panels), sum(map(_height, panels))))
+    return min(layouts, key=cost)
 
 
 def _height(table: Table) -> int:
