@@ -58,7 +58,7 @@ def test_a_saved_model_scores_as_it_did_before_saving():
     assert Tagger.load("model.json").explain(text).to_dict() == tagger.explain(text).to_dict()
 
 
-@pytest.mark.parametrize("path", sorted(RELEASED.glob("*.json")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted(RELEASED.glob("?-*.json")), ids=lambda path: path.stem)
 def test_models_of_released_formats_open_whole(path):
     tagger = Tagger.load(path)
     old, new = json.loads(path.read_bytes()), saved(tagger)
@@ -77,7 +77,19 @@ def test_models_of_released_formats_open_whole(path):
     assert shown.tags == ["PROPN", "PART", "NOUN", "AUX", "PART", "VERB", "PUNCT"]
     expected = {"1-lexicalised": -3.9264, "1-textbook": -13.9890}
     expected |= {"2-lexicalised": -1.9104, "2-textbook": -8.003}
+    expected |= {"3-lexicalised": -4.2237, "3-textbook": -8.003}
     assert shown.log_prob == pytest.approx(expected[path.stem], abs=1e-4)
+
+
+def test_a_released_segmenter_cuts_as_it_did():
+    tagger = Tagger.load(RELEASED / "segmenter-3.json")
+    assert saved(tagger) == json.loads((RELEASED / "segmenter-3.json").read_bytes()) | {
+        "version": VERSION
+    }
+    assert tagger.tokenise("你们在上海学习历史。学生喜欢老师") == [
+        ["你们", "在", "上海", "学习", "历史", "。"],
+        ["学生", "喜欢", "老师"],
+    ]
 
 
 def test_which_model_is_used():
