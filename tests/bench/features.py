@@ -8,13 +8,15 @@ import json
 import random
 import sys
 import time
+import zipfile
+from html import escape
 from statistics import median
 
 from hmm_cli import read_corpus
 from tests.bench.speed import ROUNDS, compare, head, process
 from tests.bench.workspace import HMM, WORK, cached, treebank
 
-ICE_CREAM = "corpora/ice-cream.json"
+ICE_CREAM = "ice-cream"
 HMMLEARN = """
 import sys, numpy
 from hmmlearn.hmm import CategoricalHMM
@@ -24,6 +26,19 @@ model.startprob_, model.transmat_ = numpy.array([0.8, 0.2]), numpy.array([[0.6, 
 model.emissionprob_ = numpy.array([[0.2, 0.4, 0.4], [0.5, 0.4, 0.1]])
 model.fit(numpy.array([[int(n) - 1] for line in lines for n in line]), list(map(len, lines)))
 """
+ANNOTATE_TEXTS = """
+import csv, sys, hmm_cli
+texts = (row[1] for row in csv.reader(open(sys.argv[1], encoding="utf-8")))
+for sentences in hmm_cli.Tagger.load("english").annotate_texts(texts):
+    pass
+"""
+# How each kind of document wraps one line of text.
+DOCUMENTS = {
+    "html": lambda text: f"<p><span>{escape(text)}</span></p>\n",
+    "docx": lambda text: f"<w:p><w:r><w:rPr/><w:t>{escape(text)}</w:t></w:r></w:p>",
+    "srt": lambda text: f"1\n00:00:01,000 --> 00:00:02,000\n{text}\n\n",
+    "jsonl": lambda text: json.dumps({"text": text}) + "\n",
+}
 
 
 def lines(count):
@@ -46,6 +61,18 @@ def reviews(count):
             csv.writer(file).writerows([("id", "review"), *enumerate(map(str.strip, lines(count)))])
 
     return cached(f"reviews-{count}.csv", make)
+
+
+def document(extension, count):
+    def make(path):
+        content = "".join(DOCUMENTS[extension](line.strip()) for line in lines(count))
+        if extension == "docx":
+            with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+                archive.writestr("word/document.xml", content)
+        else:
+            path.write_text(content, encoding="utf-8")
+
+    return cached(f"document-{count}.{extension}", make)
 
 
 def tagged(count):
@@ -84,6 +111,11 @@ def main():
         "`--lemmas`": lambda n: [*tag, head(5000 * n), "--lemmas"],
         "`--to csv`": lambda n: [*tag, head(5000 * n), "--to", "csv"],
         "`--to counts`": lambda n: [*tag, head(5000 * n), "--to", "counts"],
+        "`--to vrt`": lambda n: [*tag, head(5000 * n), "--to", "vrt"],
+        "as HTML": lambda n: [*tag, document("html", 5000 * n)],
+        "as a Word document": lambda n: [*tag, document("docx", 5000 * n)],
+        "as subtitles": lambda n: [*tag, document("srt", 5000 * n)],
+        "as JSON Lines": lambda n: [*tag, document("jsonl", 5000 * n), "--text-column", "text"],
         "`--text-column`": lambda n: [*tag, reviews(5000 * n), "--text-column", "review"],
         "`--least-sure 50`": lambda n: [*tag, head(5000 * n), "--least-sure", "50"],
         "`--untagged`, 17,000 lines": lambda n: [
@@ -106,6 +138,12 @@ def main():
     print("\n| Seconds, one core | As stated | Ten times that |\n| --- | --: | --: |")
     for name, command in features.items():
         print(f"| {name} | {seconds(command(1))} | {seconds(command(10))} |", flush=True)
+
+    for count in (10_000, 100_000):
+        command = [*HMM, *tag, reviews(count), "--text-column", "review"]
+        library = [sys.executable, "-c", ANNOTATE_TEXTS, reviews(count)]
+        works = {"`--text-column`": process(command), "`annotate_texts`": process(library)}
+        compare(f"{count:,} texts", works)
 
     for name, path in {
         "10,000 sequences of 10": diary(10_000, 10),
