@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Protocol
 
 from hmm_cli.errors import HmmError
-from hmm_cli.evaluation import Summary, evaluate
+from hmm_cli.evaluation import evaluate
 from hmm_cli.languages import names
 from hmm_cli.languages.catalogue import Language
 from hmm_cli.languages.download import DownloadError, download
@@ -18,6 +18,7 @@ from hmm_cli.model.origin import Origin
 from hmm_cli.saving import scratch_file
 from hmm_cli.store import file
 from hmm_cli.text.corpus import Corpus
+from hmm_cli.text.tags import FEATURES
 from hmm_cli.trainer import TrainOptions, fit, read_corpus
 
 ACCURACY_DECIMALS = 4
@@ -45,7 +46,7 @@ def install(language: Language, progress: Progress) -> Origin:
         treebank=f"{language.repository}, release {language.release}",
         address=language.address(),
         licence=language.licence,
-        accuracy=_accuracy(evaluate(CandidateCache(model), test)),
+        accuracy=_accuracy(model, test),
     )
     file.save(LexicalisedModel(model.parameters._replace(origin=origin)), path)
     return origin
@@ -81,9 +82,12 @@ def _by_hand(language: Language) -> str:
     )
 
 
-def _accuracy(scores: Summary) -> dict[str, float]:
-    """The share of words that were right in each tag set, and for lemmas if there are any."""
+def _accuracy(model: LexicalisedModel, test: Corpus) -> dict[str, float]:
+    """The share of a corpus's words that a model gets right in each tag set, and for any lemmas."""
+    scores = evaluate(CandidateCache(model), test)
     shares = {name: group["accuracy"] for name, group in scores["tagsets"].items()}
+    if FEATURES in shares and len(model.states.tagset(FEATURES).names) == 1:
+        del shares[FEATURES]  # the treebank leaves them blank, so there is nothing to get right
     shares = shares or {"upos": scores["accuracy"]}
     if scores["lemmas"]:
         shares["lemmas"] = scores["lemmas"]["accuracy"]

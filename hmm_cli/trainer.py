@@ -49,6 +49,7 @@ class TrainOptions(NamedTuple):
     untagged: Sequence[str | Sequence[str]] = ()  # files, folders and sentences of words
     iterations: int | None = None  # of Baum-Welch, which by default runs until it converges
     encoding: str = "utf-8"  # of the untagged files
+    text_column: str | None = None  # where those keep their text, if they are sheets or JSON Lines
 
     def check(self, has_corpus: bool, base: Model | None) -> None:
         """Refuse options that do not fit each other or the base model, before any work is done."""
@@ -67,6 +68,8 @@ class TrainOptions(NamedTuple):
                 "`iterations` counts from 1, and needs `untagged` with a hand-written or "
                 "textbook model"
             )
+        if self.text_column and not self.untagged:
+            raise UsageError("`text_column` says where the text of `untagged` files is")
         if self.untagged and not (has_corpus or base):
             raise UsageError("`untagged` needs something to start from: a corpus, or a `base`")
         if base and has_corpus and not base.counts:
@@ -82,6 +85,7 @@ def train(
     thorough: bool = False,
     base: Tagger | StrPath | Mapping[str, object] | None = None,
     untagged: StrPath | Iterable[StrPath | Sequence[str]] = (),
+    text_column: str | None = None,
     iterations: int | None = None,
     report: Say = lambda _: None,
 ) -> Tagger:
@@ -99,6 +103,7 @@ def train(
         end=end,
         thorough=thorough,
         untagged=[os.fspath(item) if isinstance(item, os.PathLike) else item for item in untagged],
+        text_column=text_column,
         iterations=iterations,
     )
     if base is not None and not isinstance(base, Tagger):
@@ -204,7 +209,9 @@ def _read_untagged(
     Files are read just as `tag` would read them with this model.
     """
     tagger = Tagger(model)
-    pipeline = Pipeline(tagger, TagOptions(InputOptions(encoding=options.encoding)))
+    pipeline = Pipeline(
+        tagger, TagOptions(InputOptions(text_column=options.text_column, encoding=options.encoding))
+    )
     files, notes = find_files(item for item in options.untagged if isinstance(item, str))
     word_lists = (item for item in options.untagged if item and not isinstance(item, str))
     for block in in_blocks(word_lists, lambda words: words):

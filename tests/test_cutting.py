@@ -42,6 +42,7 @@ def test_latin_words_numbers_and_addresses_stay_whole():
     text = "我们喜欢iPhone15，喜欢3.14，喜欢https://example.org/a?b=1，喜欢don't stop。"
     words = set(chinese().tokenise(text)[0])
     assert words >= {"iPhone15", "3.14", "https://example.org/a?b=1", "don't", "stop"}
+    assert "www.a.cn/x" in chinese().tokenise("我www.a.cn/x们")[0]
 
 
 def test_spans_and_spacing_are_those_of_the_text():

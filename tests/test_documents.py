@@ -111,13 +111,30 @@ def test_tei_and_other_xml():
     assert "hush" not in output("tag", write("b.xml", TEI.replace("Paris", "&far;")))
 
 
+@pytest.mark.parametrize(
+    ("markup", "expected"),
+    [
+        ("<p>In Rome<note><p>A note</p></note> today</p>", ["In Rome today", "A note"]),
+        ("<p>She <subst><del>ran</del><add>went</add></subst></p>", ["She went"]),
+        ("<item><title>News</title><link>here</link></item>", ["News", "here"]),
+        ("<nav><a>Home</a><a>About</a></nav>", ["Home About"]),
+        ("<p><ruby>Rome<rt>rohm</ruby> fell", ["Rome fell"]),
+        ("<p>北\n  京", ["北京"]),
+    ],
+)
+def test_where_elements_part_words_and_sentences(markup, expected):
+    assert sentences("--from", "html", stdin=markup) == expected
+
+
 def test_xml_with_a_token_on_each_line_is_a_table():
     table = '<?xml version="1.0"?>\n<text>\n<s>\nDogs\nbark\n</s>\n</text>\n'
     tagged = table.replace("Dogs", "Dogs\tNOUN").replace("bark", "bark\tVERB")
     assert output("tag", write("a.xml", table)) == tagged
 
 
-@pytest.mark.parametrize("damage", ["<!-- Stop", "<a <a <a " * 50_000, "<![ odd"], ids=len)
+@pytest.mark.parametrize(
+    "damage", ["<!-- Stop", "<a <a <a " * 50_000, "<![ odd", "<svg><p>Stop"], ids=len
+)
 def test_damaged_markup_is_named(damage):
     assert "a.html, line 2" in failure("tag", write("a.html", f"<p>Go</p>\n{damage} "))
 
@@ -137,7 +154,9 @@ def test_a_word_document_gives_its_text():
     os.mkdir("texts")
     word_document("texts/a.docx", body, footnotes=f"<w:p>{run('A note')}</w:p>")
     assert sentences("texts") == ["Dogs bark", "R&D", "A note"]
+    write("texts/b.xml", TEI)
     hmm("tag", "texts", "-o", "tagged")
+    assert sorted(os.listdir("tagged")) == ["a.docx.txt", "b.xml.txt"]
     assert Path("tagged/a.docx.txt").read_text().startswith("Dogs/NOUN bark/VERB\n")
 
 
@@ -183,6 +202,9 @@ def test_other_documents_are_refused_by_name(name, advice):
 def test_training_reads_the_text_of_documents():
     notes = hmm("train", SAMPLE, "--untagged", write("a.vtt", WEBVTT)).stderr
     assert "as subtitles" in notes and "8 untagged words" in notes
+    records = write("a.jsonl", '{"body": "Dogs bark"}\n')
+    notes = hmm("train", SAMPLE, "--untagged", records, "--text-column", "body").stderr
+    assert "2 untagged words" in notes
 
 
 RECORDS = st.lists(
@@ -217,6 +239,7 @@ def test_json_lines_keep_their_bytes_and_train_again():
 
 
 def test_json_lines_that_cannot_be_tagged():
+    assert "Save it as JSON Lines" in failure("tag", write("a.json", '[\n {\n  "body": "Go"}]'))
     write("a.jsonl", '{"id": 1, "body": "Go"}\n{"body": 7}\nGo\n')
     assert failure("tag", "a.jsonl").endswith("--text-column: 'id' 'body'")
     assert "the keys are 'id' 'body'" in failure("tag", "a.jsonl", "--text-column", "text")
@@ -266,3 +289,10 @@ def test_another_separator_trains_again(options):
 def test_a_separator_that_cannot_be_used():
     assert "inline" in failure("tag", "--separator", "_", "--to", "csv", stdin="Go", status=2)
     assert "one mark" in hmm("tag", "--separator", " ", status=2).stderr
+
+
+@pytest.mark.parametrize("mark", "/_")
+def test_a_sheet_whose_column_is_headed_text_trains_again(mark):
+    sheet = write("a.csv", "id,text\n1,Dogs bark\n2,\n")
+    hmm("tag", sheet, "--text-column", "text", "--separator", mark, "-o", "b.csv")
+    assert pairs("b.csv") == [[("Dogs", "NOUN"), ("bark", "VERB")]]

@@ -189,8 +189,8 @@ def test_names_that_find_no_model():
 @pytest.mark.parametrize(
     ("answer", "cause"),
     [
-        (lambda request: request.send_error(403), "403 Forbidden. It limits"),
-        (lambda request: request.send_error(429), "429 Too Many Requests. It limits"),
+        (lambda request: request.send_error(403), "403 Forbidden. It may be limiting"),
+        (lambda request: request.send_error(429), "429 Too Many Requests. It may be limiting"),
         (lambda request: request.send_error(404), "404 Not Found. You can"),
         (lambda request: request.send(TREEBANK[:50], len(TREEBANK)), "cut off after 50 of"),
         (lambda request: request.send(TREEBANK[:50]), "cut off or altered"),

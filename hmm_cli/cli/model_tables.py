@@ -149,7 +149,7 @@ def _description(facts: Summary) -> str:
     }
     extras = [extra for extra, present in is_present.items() if present]
     if extras:
-        description += f" It has {', '.join(extras)}."
+        description += f" It has {' and '.join(extras)}."
     return description
 
 

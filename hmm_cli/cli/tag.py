@@ -34,7 +34,7 @@ Examples:
 def _check_separator(typed: str | None) -> str | None:
     """Return the value of --separator, or refuse one that would make the output unreadable."""
     if typed is not None and (len(typed) != 1 or typed.isalnum() or not typed.strip()):
-        raise typer.BadParameter("give one mark, such as _ or |")
+        raise typer.BadParameter("give one mark, such as _")
     return typed
 
 

@@ -51,9 +51,13 @@ def train(
         list[str] | None,
         typer.Option(metavar="FILE", help="Also learn from this file or folder of plain text."),
     ] = None,
+    text_column: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The column or key of the text in --untagged files."),
+    ] = None,
     iterations: Annotated[
         int | None,
-        typer.Option(min=1, metavar="N", help="Of Baum-Welch. Default: until it converges."),
+        typer.Option(min=1, metavar="N", help="Rounds of Baum-Welch. Default: until it settles."),
     ] = None,
     force: Annotated[
         bool, typer.Option("--force", help="Replace the file even if it is not a trained model.")
@@ -69,7 +73,7 @@ def train(
     untagged = untagged or []
     corpus_paths = _corpus_paths(corpora, has_untagged=bool(untagged), has_base=bool(base))
     training = training._replace(
-        untagged=untagged, iterations=iterations, encoding=reading.encoding
+        untagged=untagged, text_column=text_column, iterations=iterations, encoding=reading.encoding
     )
     source_paths = [*corpus_paths, *untagged]
     base_model = None

@@ -32,6 +32,8 @@ def trellis_legend(trace: Trace, view: View, shown: ShownCells) -> list[str]:
     if row == "state" and len(trace.model.states.tagsets) > 1:
         lines.append("A state is a finer kind of tag. The bar in its name only joins its parts.")
     lines.append(_CELL_MEANINGS[view.algorithm].format(row=row))
+    if view.log:
+        lines.append("Each number is shown as its natural logarithm.")
     if view.algorithm == VITERBI:
         lines.append(f"← is the backpointer: the {row} that this path gave to the word before.")
         lines.append(

@@ -48,9 +48,9 @@ def modesty_notes(trace: Trace) -> list[str]:
     if trace.model.confidence_power == 1:
         return []
     return [
-        'This model tends to be too confident, so its "sure" figures are toned down: each '
-        f"path's score is first raised to the power {trace.model.confidence_power}. Shares of the "
-        "total score are not toned down, and so the two do not quite agree."
+        "This model tends to be too confident. So when it says how sure it is of a tag, it first "
+        f"raises each path's score to the power {trace.model.confidence_power}. Shares of the "
+        "total score are not toned down in that way, so the two do not quite agree."
     ]
 
 

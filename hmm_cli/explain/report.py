@@ -45,7 +45,7 @@ def sentence_report(
     elif view.algorithm == POSTERIOR:
         parts += _posterior_path_section(trace, view)
     else:
-        parts += [Heading("Total"), f"All paths together score {score(trace.log_total, view.log)}."]
+        parts += [Heading("Total"), f"{_total(trace, view)}."]
     if view.paths:
         parts += _ranked_paths_section(trace, view)
     for rival in rivals:
@@ -72,11 +72,8 @@ def _best_path_section(trace: Trace, view: View) -> Report:
         rows=rows,
         kinds=[Kind.NUMBER, Kind.TEXT, Kind.TEXT, Kind.ARITHMETIC],
     )
-    total = score(trace.log_total, view.log)
-    if view.log:
-        total = f"a total whose logarithm is {total}"
     share = _share(trace, trace.log_prob)
-    verdict = f"All paths together score {total}, and this one has {share} of that."
+    verdict = f"{_total(trace, view)}, and this one has {share} of that."
     if trace.model.confidence_power != 1:
         verdict += ' The model tends to be too confident, so the "sure" row is toned down.'
     return [
@@ -102,7 +99,7 @@ def _posterior_path_section(trace: Trace, view: View) -> Report:
         Heading("Posterior path"),
         f"Taking the largest cell of each column gives {tagged_sentence(trace.words, path)}",
         verdict,
-        f"All paths together score {score(trace.log_total, view.log)}.",
+        f"{_total(trace, view)}.",
         *modesty_notes(trace),
     ]
 
@@ -141,6 +138,12 @@ def _marked_states(path: Sequence[str], best_path: Sequence[str]) -> str:
     for state, best_state in zip(path, best_path, strict=True):
         marked.append(visible(state if state == best_state else differing(state)))
     return " ".join(marked)
+
+
+def _total(trace: Trace, view: View) -> str:
+    """A clause that gives the total score of all a sentence's paths."""
+    lead = "a total whose logarithm is " if view.log else ""
+    return f"All paths together score {lead}{score(trace.log_total, view.log)}"
 
 
 def _share(trace: Trace, log_prob: float) -> str:

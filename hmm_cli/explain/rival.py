@@ -87,8 +87,12 @@ def differing_factors(winner: Trace, rival: Trace) -> list[Factor]:
 
 def states_named(trace: Trace, tag: str, argument: str) -> tuple[int, ...]:
     """The state of a name, or else all that have it as their tag. An error names the `argument`."""
+    states = trace.model.states
+    for tagset in (states.whole(), trace.annotator.tagset, *states.tagsets.values()):
+        if tagset.states_of(tag):
+            return tagset.states_of(tag)
     try:
-        return trace.model.states.whole().states_of(tag) or trace.annotator.tagset.require(tag)
+        return trace.annotator.tagset.require(tag)
     except HmmError as error:
         raise UsageError(f"`{argument}`: {error}") from None
 

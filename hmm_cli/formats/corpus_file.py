@@ -1,5 +1,6 @@
 """Reads one file of a corpus: chooses its layout, parses its rows, and makes sentences of them."""
 
+import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -9,7 +10,7 @@ from typing import NamedTuple
 from hmm_cli.errors import HmmError
 from hmm_cli.formats import tables, text_column
 from hmm_cli.formats.blocks import peek, read_blocks, source_name
-from hmm_cli.formats.cells import BLANK
+from hmm_cli.formats.cells import BLANK, read_records
 from hmm_cli.formats.detect import headers, sanity
 from hmm_cli.formats.detect.recognise import CorpusOptions, corpus_layout
 from hmm_cli.formats.layout import CONLLU, TAGGED, Layout
@@ -20,6 +21,8 @@ from hmm_cli.text.forms import normalise
 from hmm_cli.text.tags import is_printable, join_state
 
 _NO_LEMMA = (*BLANK, "<unknown>", "@card@")  # the last two are TreeTagger's
+
+_TWO_ITEMS = re.compile(r"\S+([^\w\s]|_)\S+ \S+\1\S")  # as in `Dogs/NOUN bark/VERB`
 
 
 class NoWordsError(HmmError):
@@ -79,15 +82,19 @@ def read_corpus_file(
 def _sheet_of_tagged_text(lines: list[str]) -> Layout | None:
     """The layout of a spreadsheet to which `tag` has added a last column of tagged text, or None.
 
-    Its header is like `id,review,tagged`. One like `word,pos,tagged` heads a table of words.
+    Its header is like `id,review,tagged`. One like `id,text,tagged` could also head a table of
+    words, so then the cells must show it.
     """
     if not any(TAGGED in line for line in lines):
         return None
     sheet = headers.find_header(lines, TAGGED)
-    if sheet is None or headers.is_header(sheet.header):
+    if sheet is None or sheet.most == 1 or sheet.word != sheet.most - 1:
         return None
-    is_last_of_several = sheet.most > 1 and sheet.word == sheet.most - 1
-    return sheet if is_last_of_several else None
+    if not headers.is_header(sheet.header):
+        return sheet
+    records = read_records(lines[sheet.preamble :], sheet.separator, None)
+    last_cells = (record.values()[-1] for record in records if record.values())
+    return sheet if any(map(_TWO_ITEMS.match, last_cells)) else None
 
 
 def _sentences(rows: Rows, gaps: bool) -> Iterator[TaggedSentence]:

@@ -16,6 +16,7 @@ from hmm_cli.formats.blocks import Block
 from hmm_cli.formats.interface import Reading
 from hmm_cli.formats.passage import Passage
 from hmm_cli.formats.text import from_text
+from hmm_cli.tokenise.scripts import unwrapped
 from hmm_cli.tokenise.tokeniser import Tokeniser
 
 SOFT_HYPHEN = "\xad"  # shows where a word may be broken, and is no part of its spelling
@@ -41,7 +42,7 @@ def in_blocks(paragraphs: Iterable[Paragraph], source: str, file: int) -> Iterat
         return Block("\n".join(texts) + "\n", source, lines[0], file=file, origins=tuple(lines))
 
     for line, raw_text in paragraphs:
-        text = " ".join(raw_text.replace(SOFT_HYPHEN, "").split())
+        text = " ".join(unwrapped(raw_text).replace(SOFT_HYPHEN, "").split())
         if not text:
             continue
         if size > reading.BLOCK_BYTES and line > lines[-1]:

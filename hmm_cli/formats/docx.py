@@ -53,7 +53,8 @@ def _xml(path: str) -> Iterator[str]:
                     yield from iter(partial(part.read, BLOCK_BYTES), "")
     except (BadZipFile, EOFError, RuntimeError, UnicodeError, zlib.error) as error:
         raise HmmError(
-            f"{path}: this is not a Word document, or it is damaged or has a password ({error})"
+            f"{path}: this is not a Word document, or it is damaged, is compressed again or has a "
+            f"password ({error})"
         ) from None
 
 

@@ -13,7 +13,7 @@ HTML = "html"
 
 _HTML_OPENING = re.compile(r"\s*<(?:!doctype\s+html|html)[\s>]", re.IGNORECASE)
 _XML_OPENING = re.compile(r"\s*<(?:\?xml|!doctype|tei|tei\.2|teicorpus)[\s>]", re.IGNORECASE)
-_XML_NAME = re.compile(r"\.(?:xml|tei)(?:\.gz)?$", re.IGNORECASE)
+XML_NAME = re.compile(r"\.(?:xml|tei)(?:\.gz)?$", re.IGNORECASE)
 
 
 def recognise(evidence: Evidence) -> Reading | None:
@@ -21,7 +21,7 @@ def recognise(evidence: Evidence) -> Reading | None:
     opening = next((line for line in evidence.lines if line.strip()), "") + "\n"
     if _HTML_OPENING.match(opening):
         return Reading(HTML)
-    is_xml = _XML_OPENING.match(opening) or _XML_NAME.search(evidence.path)
+    is_xml = _XML_OPENING.match(opening) or XML_NAME.search(evidence.path)
     if is_xml and not table_separator(evidence.lines, evidence.path, vertical=False):
         return Reading(HTML)
     return None

@@ -8,6 +8,7 @@ In these layouts, the header is the key of the text, and each row is that text a
 """
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import count, pairwise
 
@@ -30,6 +31,9 @@ from hmm_cli.formats.rows import Rows
 from hmm_cli.text.annotations import Annotations
 
 EXTENSIONS = (".jsonl", ".ndjson")
+
+_LIST_OF_RECORDS = re.compile(r'\s*\[\s*\{\s*"')
+_OPENING_LINES = 3  # over which indented JSON spreads that opening
 
 
 def record_in(line: str) -> dict[str, object] | None:
@@ -54,6 +58,11 @@ def recognise(evidence: Evidence) -> Reading | None:
     """Say how to read an input that is JSON Lines. The user must have named the key of its text."""
     lines = [line for line in evidence.lines if line.strip()]
     has_extension = evidence.path.lower().removesuffix(".gz").endswith(EXTENSIONS)
+    if not evidence.options.form and _LIST_OF_RECORDS.match("".join(lines[:_OPENING_LINES])):
+        raise HmmError(
+            "this is one JSON list of records. Save it as JSON Lines, with a record on each line, "
+            "or tag all its characters with `form='text'`"
+        )
     if evidence.options.form or not (has_extension or (lines and record_in(lines[0]))):
         return None
     keys = list(dict.fromkeys(key for line in lines for key in record_in(line) or ()))

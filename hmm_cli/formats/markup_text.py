@@ -13,24 +13,31 @@ that a document declares.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from html.parser import HTMLParser
+from typing import NamedTuple
 
 from hmm_cli.errors import HmmError
 from hmm_cli.formats.documents import Paragraph, check_length
 
 # Elements are named in lower case, and without a prefix such as the `w:` of Word's.
-_LEFT_OUT = {"script", "style", "template", "svg", "rt", "rp", "teiheader", "fallback", "movefrom"}
-_UNCORRECTED = {"sic", "orig", "abbr"}  # TEI's `choice` has one of these beside the text to read
-_PROSE = {"p", "l", "ab", "head", "li", "item", "dd", "dt", "td", "th", "cell"}
+_LEFT_OUT = {"script", "style", "template", "svg", "teiheader", "fallback", "movefrom"}
+# Inside the element that is named, each of these lies beside the text that is to be read.
+_REJECTED = {"sic": "choice", "orig": "choice", "abbr": "choice", "del": "subst"}
+_REJECTED |= {"rt": "ruby", "rp": "ruby"}
+_ASIDES = {"note", "rdg", "txbxcontent"}  # these interrupt a paragraph, and are read after it
+_PROSE = {"p", "l", "ab", "head", "li", "dd", "dt", "td", "th", "cell"}
 _PROSE |= {"h1", "h2", "h3", "h4", "h5", "h6", "caption", "figcaption", "blockquote", "pre"}
 _BLOCKS = _PROSE | {"div", "section", "article", "aside", "header", "footer", "nav", "main", "body"}
 _BLOCKS |= {"ul", "ol", "dl", "table", "tr", "hr", "form", "figure", "address", "details", "center"}
-_BLOCKS |= {"summary", "fieldset", "legend", "option", "button", "note", "lg", "sp", "speaker"}
+_BLOCKS |= {"summary", "fieldset", "legend", "option", "button", "item", "lg", "sp", "speaker"}
 _PROSE |= {"s", "title"}  # these hold prose too, but are no blocks: they may lie within a paragraph
 _INLINE = {"a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "del", "dfn", "em", "font", "i"}
-_INLINE |= {"img", "ins", "kbd", "mark", "q", "ruby", "samp", "small", "span", "strike", "strong"}
-_INLINE |= {"sub", "sup", "time", "tt", "u", "var", "wbr", "hi"}
+_INLINE |= {"ins", "kbd", "mark", "q", "ruby", "samp", "small", "span", "strike", "strong"}
+_INLINE |= {"sub", "sup", "time", "tt", "u", "var", "wbr"}
+_INLINE |= {"hi", "emph", "foreign", "ref", "persname", "placename", "choice", "corr", "reg", "add"}
 # The elements that stand for a character, or that start a word.
-_CHARACTERS = dict.fromkeys(["br", "cr", "lb", "pb", "tab", "w"], " ") | {"nobreakhyphen": "-"}
+_CHARACTERS = dict.fromkeys(["br", "img", "cr", "lb", "pb", "tab", "w"], " ") | {
+    "nobreakhyphen": "-"
+}
 _CDATA = "CDATA["
 
 
@@ -47,6 +54,14 @@ def paragraphs(
     yield from parser.finish()
 
 
+class _LeftOut(NamedTuple):
+    """An element whose text is being skipped."""
+
+    name: str
+    depth: int  # how many elements of that name are open, with it
+    line: int
+
+
 class _Parser(HTMLParser):
     """Collects paragraphs as markup is fed to it."""
 
@@ -60,7 +75,10 @@ class _Parser(HTMLParser):
         self._line = 1  # where that paragraph starts
         self._depths: Counter[str] = Counter()  # how many elements of each name are open
         self._prose_depth = 0
-        self._left_out: tuple[str, int] | None = None  # the element being skipped, and its depth
+        self._left_out: _LeftOut | None = None
+        self._interrupted: list[tuple[int, list[str]]] = []  # the line and pieces of each paragraph
+        self._asides: list[Paragraph] = []  # which wait for the paragraph that they interrupted
+        self._follows_link = False
         self._was_block: defaultdict[str, list[bool]] = defaultdict(list)  # for each open element
         self._is_in_word = False  # after TEI's `<lb break="no"/>`, which splits a word over lines
         self._is_in_declaration = False  # from a DOCTYPE that has declarations, to the next element
@@ -79,7 +97,13 @@ class _Parser(HTMLParser):
         """Return the last paragraph, once all the markup has been read."""
         if self.rawdata.startswith("<") and self.rawdata.strip() != "<":
             raise self._error("a tag or a comment starts here, and is never closed")
+        if self._left_out:
+            name, _, line = self._left_out
+            raise HmmError(f"{self._source}, line {line}: <{name}> opens here, and is never closed")
         self.close()
+        while self._interrupted:  # by an aside that was never closed
+            self._end_paragraph()
+            self._line, self._pieces = self._interrupted.pop()
         self._end_paragraph()
         return self._finished
 
@@ -89,8 +113,13 @@ class _Parser(HTMLParser):
         self._depths[name] += 1
         if self._left_out:
             return
-        if name in _LEFT_OUT or (name in _UNCORRECTED and self._depths["choice"]):
-            self._left_out = name, self._depths[name]
+        if name in _LEFT_OUT or (name in _REJECTED and self._depths[_REJECTED[name]]):
+            self._left_out = _LeftOut(name, self._depths[name], self.getpos()[0])
+        elif name in _ASIDES:
+            self._interrupted.append((self._line, self._pieces))
+            self._pieces = []
+        elif name == "a" and self._follows_link:  # as in a menu, whose spaces come from its style
+            self._add(" ")
         elif name in _CHARACTERS and ("break", "no") in attrs:
             if self._pieces:
                 self._pieces[-1] = self._pieces[-1].rstrip()
@@ -107,15 +136,21 @@ class _Parser(HTMLParser):
     def handle_endtag(self, tag: str) -> None:
         name = tag.rpartition(":")[2]
         if self._left_out:
-            if self._left_out == (name, self._depths[name]):
+            is_own_end = (self._left_out.name, self._left_out.depth) == (name, self._depths[name])
+            if is_own_end or name == _REJECTED.get(self._left_out.name):  # HTML may omit `</rt>`
                 self._left_out = None
+        elif name in _ASIDES and self._interrupted:
+            self._end_paragraph()
+            self._line, self._pieces = self._interrupted.pop()
         elif self._was_block[name]:
             self._prose_depth -= name in _PROSE
             if self._was_block[name].pop():
                 self._end_paragraph()
+        self._follows_link = name == "a"
         self._depths[name] = max(self._depths[name] - 1, 0)
 
     def handle_data(self, data: str) -> None:
+        self._follows_link = False
         if self._left_out or self._is_in_declaration:
             return
         if self._text_element and not self._depths[self._text_element]:
@@ -145,8 +180,12 @@ class _Parser(HTMLParser):
 
     def _end_paragraph(self) -> None:
         """End the paragraph, if one has begun."""
-        if self._pieces:
-            self._finished.append(Paragraph(self._line, "".join(self._pieces)))
+        ended = [Paragraph(self._line, "".join(self._pieces))] if self._pieces else []
+        if self._interrupted:
+            self._asides += ended
+        else:
+            self._finished += ended + self._asides
+            self._asides = []
         self._pieces = []
         self._size = 0
 

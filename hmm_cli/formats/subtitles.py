@@ -72,7 +72,7 @@ def _joined(lines: Iterable[Paragraph]) -> Iterator[Paragraph]:
     begun: Paragraph | None = None
     for line in lines:
         if begun and not _ends_paragraph(begun.text, line.text):
-            begun = begun._replace(text=f"{begun.text} {line.text}")
+            begun = begun._replace(text=f"{begun.text}\n{line.text}")
             continue
         if begun:
             yield begun

@@ -83,7 +83,7 @@ def _refusal(error: HTTPError) -> str:
     """Put a server's refusal into words."""
     answer = f"the server answered {error.code} {error.reason}"
     if error.code in _RATE_LIMITED:
-        return f"{answer}. It limits how often it may be asked, so try again later"
+        return f"{answer}. It may be limiting requests, so try again later"
     return answer
 
 

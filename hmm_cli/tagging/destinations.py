@@ -100,7 +100,7 @@ class FolderDestination(Destination):
 
     def __init__(self, plan: Plan, pipeline: Pipeline, report: Say) -> None:
         super().__init__(plan, pipeline, report)
-        self._targets = plan.targets(pipeline.options.output)  # a path for each input
+        self._targets = plan.targets(pipeline.options.output, pipeline.is_document)
         self._current = 0  # the number of the input whose file is open, counted from 1
         self._written: dict[Identity | None, str] = {}  # the paths of the finished files
 

@@ -14,6 +14,7 @@ from hmm_cli.formats import outputs
 from hmm_cli.formats.blocks import STDIN, Block, source_name
 from hmm_cli.formats.detect.placing import Placer
 from hmm_cli.formats.folders import InputFile
+from hmm_cli.formats.html import XML_NAME
 from hmm_cli.formats.inputs import has_document_name, has_word_rows, open_input, read_passage
 from hmm_cli.formats.interface import InputOptions, Reading, WriteOptions
 from hmm_cli.formats.layout import INLINE, TEXT_COLUMN
@@ -91,6 +92,14 @@ class Pipeline:
             features=FEATURES in tagsets and len(tagsets) > 1,
             separator=self.options.separator or "/",
         )
+
+    def is_document(self, path: str) -> bool:
+        """Whether a file will be read as a document. XML may be a table, so it must be opened."""
+        if XML_NAME.search(path) and os.path.isfile(path):
+            with suppress(HmmError, OSError):  # it is reported when its turn comes
+                reading, _ = open_input(path, 0, self.options.input, self.placer, True)
+                return bool(reading.document)
+        return has_document_name(path)
 
     def tasks(self, files: Sequence[InputFile], say: Say) -> Iterator[Task]:
         """Read files as tasks, one at a time. `say` is told once how each kind of file was read."""

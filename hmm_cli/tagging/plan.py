@@ -8,7 +8,7 @@ import os
 import stat
 import sys
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, suppress
 from typing import TextIO, TypeAlias
 
@@ -16,7 +16,6 @@ from hmm_cli.errors import HmmError
 from hmm_cli.formats import outputs
 from hmm_cli.formats.blocks import STDIN, source_name
 from hmm_cli.formats.folders import find_files
-from hmm_cli.formats.inputs import has_document_name
 from hmm_cli.saving import Write, confirming, is_compressed, is_stream, replacing
 
 Identity: TypeAlias = tuple[int, int]  # a file's device and inode, which all its names share
@@ -52,7 +51,7 @@ class Plan:
         self.in_place = self.replaced is not None
         self._check()
 
-    def targets(self, output_format: str | None) -> list[str]:
+    def targets(self, output_format: str | None, is_document: Callable[[str], bool]) -> list[str]:
         """The path in the output folder for each input, with the format's extension if it has one.
 
         It is an error if two inputs would share a path, or if a path is a file that is being read.
@@ -64,7 +63,10 @@ class Plan:
         if extension:
             names = _with_extension(names, extension)
         else:  # what is written for a web page is no web page
-            names = [name + ".txt" if has_document_name(name) else name for name in names]
+            names = [
+                name + ".txt" if is_document(file.path) else name
+                for name, file in zip(names, self.files, strict=True)
+            ]
         targets = [os.path.join(self.output or "", name) for name in names]
         for target, times in Counter(targets).items():
             if times > 1:

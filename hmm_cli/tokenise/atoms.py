@@ -50,6 +50,7 @@ class Atoms(NamedTuple):
     offsets: Ints  # where each starts in the text
     kinds: Ints
     follows_space: Bools
+    is_address: Bools  # a URL or an e-mail address, which is always a word by itself
     letters: Letters  # of each, in lower case and with every digit as 0
     keys: Keys  # a hash of those letters
 
@@ -69,16 +70,24 @@ class AtomCutter:
         plain = _PLAIN_CODES.of(codes)
         is_inked = kinds != SPACE
         starts_atom = is_inked & ~_continues_atom(codes, plain, kinds)
+        starts_address = np.zeros(len(codes), bool)
         if "://" in text or "@" in text or "www." in text:
             for address in _ADDRESS.finditer(text):
-                starts_atom[address.start()] = True
+                starts_atom[address.start()] = starts_address[address.start()] = True
                 starts_atom[address.start() + 1 : address.end()] = False
         (offsets,) = starts_atom.nonzero()
         (letter_starts,) = starts_atom.compress(is_inked).nonzero()
         inked = plain.compress(is_inked)
         letters = Letters(inked, np.diff(letter_starts, append=len(inked)))
         follows_space = ~is_inked.take(offsets - 1, mode="clip")
-        return Atoms(offsets, kinds.take(offsets), follows_space, letters, letters.word_keys())
+        return Atoms(
+            offsets=offsets,
+            kinds=kinds.take(offsets),
+            follows_space=follows_space,
+            is_address=starts_address.take(offsets),
+            letters=letters,
+            keys=letters.word_keys(),
+        )
 
     def _kind(self, character: str) -> int:
         """Which of the kinds above a character is."""

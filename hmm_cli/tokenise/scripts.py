@@ -11,7 +11,10 @@ UNSPACED_SCRIPTS = frozenset(
 )
 # More letters of the commonest of those scripts than one word usually has. They are Thai, Lao,
 # Myanmar, Khmer, kana and the Chinese characters.
-_UNSPACED_RUN = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]{5}")
+_CJK = "\u3001\u3002\u3040-\u30ff\u3400-\u9fff\uff01\uff0c\uff1f"  # with its commonest marks
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"  # Thai, Lao, Burmese and Khmer
+_UNSPACED_RUN = re.compile(rf"(?=\w)[{_UNSPACED}{_CJK}]{{5}}")
+_WRAPPED = re.compile(rf"(?<=[{_CJK}])[ \t\r]*+\n\s*+(?=[{_CJK}])")
 _SEARCHED_CHARACTERS = 10_000  # of a block: enough to find its script, and too few to slow tagging
 
 
@@ -27,3 +30,8 @@ def unspaced_script_in(text: str) -> str | None:
         return None
     run = _UNSPACED_RUN.search(text, 0, _SEARCHED_CHARACTERS)
     return script_of(run[0][0]) if run else None
+
+
+def unwrapped(text: str) -> str:
+    """A paragraph without its line breaks inside Chinese or Japanese, which part no words."""
+    return text if text.isascii() else _WRAPPED.sub("", text)

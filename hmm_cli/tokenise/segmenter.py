@@ -57,7 +57,7 @@ class Surveyor:
         """Find the certain cuts and the known words among the atoms of a `padded` text."""
         may_join = np.zeros(len(atoms.keys), bool)  # each atom to the one before
         if self._rules.unspaced_scripts:
-            is_alone = self._dictionary.stands_alone(atoms)
+            is_alone = self._dictionary.stands_alone(atoms) | atoms.is_address
             may_join[1:] = ~(atoms.follows_space[1:] | is_alone[1:] | is_alone[:-1])
         if self._rules.spaced_words:
             is_letters = atoms.kinds >= LETTER

@@ -154,7 +154,8 @@ class Tokeniser:
                 questions |= MAY_ABBREVIATE
         if len(words) > len(tokens) and any(fold(t.text) in self._rules.ambiguous for t in tokens):
             questions |= MAY_CONTRACT
-        if len(words) > 2 and any(self._inner_starts(words)):
+        may_run_on = len(words) > 2 and not self._rules.starters.keys().isdisjoint(words[2:])
+        if may_run_on and any(self._inner_starts(words)):
             questions |= RUNS_ON
         chunk = self._chunks[text] = Chunk(text, tuple(tokens), words, questions)
         self._bytes += CHUNK_BYTES + TOKEN_BYTES * len(tokens) + 2 * len(text)
