@@ -125,3 +125,12 @@ def test_spelling_weights_are_shared_between_the_parts_of_states():
     assert posterior("kuvomiveta", both) > 1.5 * max(
         posterior(w, both) for w in ("vomiveta", "kuvomive")
     )
+
+
+def test_an_abbreviation_is_no_rule_for_other_words():
+    months = [("Nov", "November"), ("Dec", "December"), ("Kim", "Kim")]
+    tagger = train([[(word, "PROPN", lemma)] for word, lemma in months])
+    assert [token.lemma for token in tagger.annotate(["Romanov", "Nov"])[0]] == [
+        "Romanov",
+        "November",
+    ]

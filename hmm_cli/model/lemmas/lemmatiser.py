@@ -18,6 +18,7 @@ from hmm_cli.model.lemmas.rules import (
     NO_CHANGE,
     NO_SWAP,
     TITLE_CASE,
+    Swap,
     apply_rule,
     parse_rule,
 )
@@ -26,9 +27,10 @@ from hmm_cli.model.tally import Tally
 from hmm_cli.text.capitals import RECASINGS, Casing
 from hmm_cli.text.forms import form, normalise, word_class
 
-# These two were chosen on the dev sets of five treebanks.
+# These three were chosen on the dev sets of five treebanks.
 KNOWN_LEMMA = 100  # how much more a swap weighs if it makes a lemma that its tag has had
 FEWEST_VOTERS = 300  # features make small states: below this, their first tag's words vote
+SPELT_OUT = 3  # a swap that makes a word this many letters longer spells out an abbreviation
 
 _COUNT_BITS = 40  # the room for a count, in a key that sorts by state and then by count
 
@@ -180,6 +182,7 @@ class _WordGroup:
     def _endings(self) -> Ending:
         """The root of the tree of the group's endings."""
         voters = [(word.lower(), parse_rule(rule).swap) for word, rule in self.rules.items()]
+        voters = [(word, swap) for word, swap in voters if not _spells_out(swap)]
         return Ending(voters, length=0, prior={NO_SWAP: 1})
 
     @cached_property
@@ -207,3 +210,9 @@ class _WordGroup:
         if word.isupper():
             return "all capitals", lower in self._known
         return "some capitals", lower in self._known
+
+
+def _spells_out(swap: Swap) -> bool:
+    """Whether a swap is an abbreviation's. That `Nov` is `November` says nothing of `Romanov`."""
+    cut, add = swap
+    return len(add) - len(cut) >= SPELT_OUT
