@@ -30,7 +30,7 @@ from hmm_cli.text.forms import form, normalise, word_class
 # These three were chosen on the dev sets of five treebanks.
 KNOWN_LEMMA = 100  # how much more a swap weighs if it makes a lemma that its tag has had
 FEWEST_VOTERS = 300  # features make small states: below this, their first tag's words vote
-SPELT_OUT = 3  # a swap that makes a word this many letters longer spells out an abbreviation
+SPELT_OUT = 4  # a swap that makes a word this many letters longer spells out an abbreviation
 
 _COUNT_BITS = 40  # the room for a count, in a key that sorts by state and then by count
 
