@@ -24,20 +24,22 @@ _LEFT_OUT = {"script", "style", "template", "svg", "teiheader", "fallback", "mov
 _REJECTED = {"sic": "choice", "orig": "choice", "abbr": "choice", "del": "subst"}
 _REJECTED |= {"rt": "ruby", "rp": "ruby"}
 _ASIDES = {"note", "rdg", "txbxcontent"}  # these interrupt a paragraph, and are read after it
+# An element with an unknown name lies within a paragraph if it is inside one of these.
 _PROSE = {"p", "l", "ab", "head", "li", "dd", "dt", "td", "th", "cell"}
 _PROSE |= {"h1", "h2", "h3", "h4", "h5", "h6", "caption", "figcaption", "blockquote", "pre"}
+# These always end a paragraph.
 _BLOCKS = _PROSE | {"div", "section", "article", "aside", "header", "footer", "nav", "main", "body"}
 _BLOCKS |= {"ul", "ol", "dl", "table", "tr", "hr", "form", "figure", "address", "details", "center"}
 _BLOCKS |= {"summary", "fieldset", "legend", "option", "button", "item", "lg", "sp", "speaker"}
 _PROSE |= {"s", "title"}  # these hold prose too, but are no blocks: they may lie within a paragraph
+# These never do, and do not even end a word.
 _INLINE = {"a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "del", "dfn", "em", "font", "i"}
 _INLINE |= {"ins", "kbd", "mark", "q", "ruby", "samp", "small", "span", "strike", "strong"}
 _INLINE |= {"sub", "sup", "time", "tt", "u", "var", "wbr"}
 _INLINE |= {"hi", "emph", "foreign", "ref", "persname", "placename", "choice", "corr", "reg", "add"}
 # The elements that stand for a character, or that start a word.
-_CHARACTERS = dict.fromkeys(["br", "img", "cr", "lb", "pb", "tab", "w"], " ") | {
-    "nobreakhyphen": "-"
-}
+_CHARACTERS = dict.fromkeys(["br", "img", "cr", "lb", "pb", "tab", "w"], " ")
+_CHARACTERS["nobreakhyphen"] = "-"
 _CDATA = "CDATA["
 
 
@@ -102,8 +104,7 @@ class _Parser(HTMLParser):
             raise HmmError(f"{self._source}, line {line}: <{name}> opens here, and is never closed")
         self.close()
         while self._interrupted:  # by an aside that was never closed
-            self._end_paragraph()
-            self._line, self._pieces = self._interrupted.pop()
+            self._end_aside()
         self._end_paragraph()
         return self._finished
 
@@ -140,8 +141,7 @@ class _Parser(HTMLParser):
             if is_own_end or name == _REJECTED.get(self._left_out.name):  # HTML may omit `</rt>`
                 self._left_out = None
         elif name in _ASIDES and self._interrupted:
-            self._end_paragraph()
-            self._line, self._pieces = self._interrupted.pop()
+            self._end_aside()
         elif self._was_block[name]:
             self._prose_depth -= name in _PROSE
             if self._was_block[name].pop():
@@ -188,6 +188,11 @@ class _Parser(HTMLParser):
             self._asides = []
         self._pieces = []
         self._size = 0
+
+    def _end_aside(self) -> None:
+        """End a note or the like, and go back to the paragraph that it interrupted."""
+        self._end_paragraph()
+        self._line, self._pieces = self._interrupted.pop()
 
     def _error(self, problem: str) -> HmmError:
         """An error at the line that the parser has reached."""

@@ -102,7 +102,7 @@ class SentenceEnds:
             return None
         before = chunk_at(last)
         start = last
-        while start > max(first, last - MOST_LONE_MARKS) and _has_no_word(chunk_at(start)):
+        while _has_no_word(chunk_at(start)) and start > max(first, last - MOST_LONE_MARKS):
             start -= 1
             if self._rules.unspaced_scripts and not _has_no_word(chunk_at(start)):
                 break  # marks are all that such a script needs, and leaving out words saves time

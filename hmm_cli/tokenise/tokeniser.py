@@ -17,6 +17,7 @@ import numpy as np
 from hmm_cli.arrays import Bools, Ints, ranges
 from hmm_cli.model.base import Model
 from hmm_cli.model.token_rules import TokenRules
+from hmm_cli.text.labels import Labels
 from hmm_cli.text.sentences import Sentences
 from hmm_cli.tokenise.chunks import HELD_SPACE, NO_SPACE, Chunk, Tokenised, WrittenToken, words_of
 from hmm_cli.tokenise.contractions import Contractions, Neighbours
@@ -183,15 +184,20 @@ class Tokeniser:
         (certain_starts,) = starts_sentence.nonzero()
         line_starts = certain_starts.take(certain_starts.searchsorted(asked, "right") - 1)
         ends = self._ends
+        text_at = stream.texts().__getitem__
+        may_abbreviate = questions.take(asked) & MAY_ABBREVIATE
         first = 0  # the chunk that opens the sentence
-        for number, line_start in zip(asked.tolist(), line_starts.tolist(), strict=True):
-            first = max(first, line_start)
-            chunk = stream.chunk(number)
-            if chunk.questions & MAY_ABBREVIATE and stream.text(number + 1)[0].isdigit():
-                text = "".join(token.text for token in chunk.tokens[-2:])
-                stream.recut(number, [*chunk.tokens[:-2], WrittenToken.of(text)])
+        for number, line_start, is_doubtful in zip(
+            asked.tolist(), line_starts.tolist(), may_abbreviate.tolist(), strict=True
+        ):
+            if line_start > first:
+                first = line_start
+            if is_doubtful and text_at(number + 1)[0].isdigit():
+                tokens = stream.chunk(number).tokens
+                text = "".join(token.text for token in tokens[-2:])
+                stream.recut(number, [*tokens[:-2], WrittenToken.of(text)])
                 continue
-            gap = ends.gap(stream.text, number, first)
+            gap = ends.gap(text_at, number, first)
             if gap and ends.is_end(*gap):
                 first = number + 1
                 starts_sentence[first] = True
@@ -236,8 +242,9 @@ class _ChunkStream:
     def chunk(self, number: int) -> Chunk:
         return self._chunks[self._chunk_ids.item(number)]
 
-    def text(self, number: int) -> str:
-        return self._chunks[self._chunk_ids.item(number)].text
+    def texts(self) -> list[str]:
+        """The text of each chunk in turn."""
+        return Labels([chunk.text for chunk in self._chunks], self._chunk_ids).tolist()
 
     def recut(self, number: int, tokens: Sequence[WrittenToken]) -> None:
         """Give one chunk of the text other tokens. Those that are spelt like it keep theirs."""
