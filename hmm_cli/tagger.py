@@ -285,13 +285,14 @@ class Tagger:
         confidences = annotations.confidence.tolist()
         fields = zip(words, tags, lemmas, spans, confidences, strict=True)
         tokens = map(partial(tuple.__new__, Token), fields)  # `Token._make` is twice as slow
-        state_tags = map(self._tags_by_state.__getitem__, block.states().tolist())
+        states = iter(block.states().tolist())
+        tags_by_state = self._tags_by_state
         # Tokens are made only as they are asked for. If a whole block's were alive at once, the
         # garbage collector would spend as long on them as all the rest takes.
         for start, end in pairwise(sentences.bounds.tolist()):
             sentence = list(islice(tokens, end - start))
             for token in sentence:
-                token._tags = next(state_tags)
+                token._tags = tags_by_state[next(states)]
             yield sentence
 
     @cached_property

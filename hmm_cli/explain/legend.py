@@ -49,7 +49,9 @@ def trellis_legend(trace: Trace, view: View, shown: ShownCells) -> list[str]:
         lines.append(f"A blank means that the {row} {reason}{hidden}.")
     if view.algorithm == VITERBI and not trace.error:
         lines.append(f'"sure" is the chance that the marked {row_name(trace, View())} is right.')
-    if any("e-" in score(cell.log_score(view.algorithm), view.log) for cell in shown.cells()):
+    scores = (score(cell.log_score(view.algorithm), view.log) for cell in shown.cells())
+    has_exponents = any("e-" in text for text in scores)
+    if has_exponents:
         lines.append(
             "A number such as 2e-5 is short for 2 / 100,000, where the 5 counts the zeros."
         )

@@ -89,8 +89,8 @@ def states_named(trace: Trace, tag: str, argument: str) -> tuple[int, ...]:
     """The state of a name, or else all that have it as their tag. An error names the `argument`."""
     states = trace.model.states
     for tagset in (states.whole(), trace.annotator.tagset, *states.tagsets.values()):
-        if tagset.states_of(tag):
-            return tagset.states_of(tag)
+        if named := tagset.states_of(tag):
+            return named
     try:
         return trace.annotator.tagset.require(tag)
     except HmmError as error:

@@ -26,7 +26,7 @@ from hmm_cli.text.sentences import Sentences
 
 MAX_WORDS = 1000  # the working of a longer text is too much to read
 # For some positions, the states that each is held to.
-Pins: TypeAlias = Mapping[int, Collection[int]]
+PinnedStates: TypeAlias = Mapping[int, Collection[int]]
 
 START = -1  # the position of the boundary before the first word
 
@@ -126,7 +126,7 @@ class Trace:
     """
 
     def __init__(
-        self, annotator: Annotator, words: Sequence[str], pins: Pins | None = None
+        self, annotator: Annotator, words: Sequence[str], pins: PinnedStates | None = None
     ) -> None:
         """Decode a sentence, perhaps with some of its words pinned to some states."""
         check_length(len(words))
@@ -258,7 +258,7 @@ class Trace:
             steps.append(Factors(log_transition, log_emission, adjustment=None))
         return steps[: self.step_count]
 
-    def _apply_pins(self, pins: Pins) -> None:
+    def _apply_pins(self, pins: PinnedStates) -> None:
         """Make the pinned words' other candidates impossible. This must come before any sweep."""
         if self.model.guesses:  # it cuts unlikely states, but can weigh them if it is asked to
             widened = {position: self._widened(position, pins[position]) for position in pins}

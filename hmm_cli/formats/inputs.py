@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from hmm_cli.errors import HmmError
-from hmm_cli.formats import json_text, registry, tables
+from hmm_cli.formats import json_text, jsonl, registry, tables
 from hmm_cli.formats.blocks import STDIN, Block, peek, read_blocks, source_name
 from hmm_cli.formats.detect import headers
 from hmm_cli.formats.detect.evidence import settles_input
@@ -109,10 +109,10 @@ def _format_by_extension(path: str) -> Format | None:
 def _is_enough_to_choose(lines: list[str], options: InputOptions) -> bool:
     """Whether the lines that a pipe has sent so far are enough to choose its format by."""
     if not options.text_column:
-        return bool(json_text.record_in(lines[0])) or settles_input(
-            lines, vertical=bool(options.form)
-        )
-    if record := json_text.record_in(lines[-1]):
+        if jsonl.record_in(lines[0]):  # which is enough to ask for the key of its text
+            return True
+        return settles_input(lines, vertical=bool(options.form))
+    if record := jsonl.record_in(lines[-1]):
         return json_text.key_named(options.text_column, record) is not None
     if headers.find_header(lines, options.text_column):
         return True

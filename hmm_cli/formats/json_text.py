@@ -7,14 +7,13 @@
 In these layouts, the header is the key of the text, and each row is that text and the key to add.
 """
 
-import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import count, pairwise
 
 from hmm_cli.errors import HmmError, listed, quote
 from hmm_cli.formats import jsonl, text_column
-from hmm_cli.formats.blocks import BOM, Block
+from hmm_cli.formats.blocks import Block
 from hmm_cli.formats.detect.placing import Placer
 from hmm_cli.formats.interface import (
     Chooser,
@@ -36,18 +35,6 @@ _LIST_OF_RECORDS = re.compile(r'\s*\[\s*\{\s*"')
 _OPENING_LINES = 3  # over which indented JSON spreads that opening
 
 
-def record_in(line: str) -> dict[str, object] | None:
-    """The JSON object that a line holds, or None if it holds anything else."""
-    line = line.lstrip(BOM).strip()
-    if not line.startswith("{"):
-        return None
-    try:
-        record: dict[str, object] = json.loads(line)
-    except (ValueError, RecursionError):
-        return None
-    return record
-
-
 def key_named(name: str, keys: Iterable[str]) -> str | None:
     """The key that a user means by a name: that very one, or else one in another letter case."""
     alike = [key for key in keys if key.strip().lower() == name.strip().lower()]
@@ -63,9 +50,9 @@ def recognise(evidence: Evidence) -> Reading | None:
             "this is one JSON list of records. Save it as JSON Lines, with a record on each line, "
             "or tag all its characters with `form='text'`"
         )
-    if evidence.options.form or not (has_extension or (lines and record_in(lines[0]))):
+    if evidence.options.form or not (has_extension or (lines and jsonl.record_in(lines[0]))):
         return None
-    keys = list(dict.fromkeys(key for line in lines for key in record_in(line) or ()))
+    keys = list(dict.fromkeys(key for line in lines for key in jsonl.record_in(line) or ()))
     name = evidence.options.text_column
     key = name and key_named(name, keys)
     if key or not keys:  # with no keys at all, the file is empty, or reading it finds what is wrong
@@ -88,7 +75,7 @@ def parse(block: Block, layout: Layout) -> Rows:
     for place, line in enumerate(rows.records):
         if not line.strip():
             continue
-        record = record_in(line)
+        record = jsonl.record_in(line)
         if record is None:
             raise rows.error(place, "expected a JSON object on each line")
         text = record.get(key)

@@ -56,7 +56,9 @@ def parse(block: Block, layout: Layout) -> Rows:
     rows = Rows(block, layout)
     for place, record in enumerate(rows.records):
         line = record.strip().lstrip(BOM)
-        for sentence in _sentences_in(line) if line else []:
+        if not line:
+            continue
+        for sentence in _sentences_in(line):
             columns = _read_columns(sentence, layout.header)
             if columns is None:
                 raise rows.error(
@@ -70,13 +72,25 @@ def parse(block: Block, layout: Layout) -> Rows:
     return rows
 
 
-def _sentences_in(line: str) -> Sequence[object]:
-    """The JSON of a line's sentences: the line itself, or those that `tag` has added to it."""
+def record_in(line: str) -> dict[str, object] | None:
+    """The JSON object that a line holds, or None if it holds anything else."""
+    line = line.lstrip(BOM).strip()
+    if not line.startswith("{"):
+        return None
     try:
-        record = json.loads(line)
+        record: dict[str, object] = json.loads(line)
     except (ValueError, RecursionError):
-        return [None]
-    added = record.get(TAGGED) if isinstance(record, dict) else None
+        return None
+    return record
+
+
+def _sentences_in(line: str) -> Sequence[object]:
+    """The JSON of a line's sentences: its own object, or those that `tag` has added to that.
+
+    A line that holds no object gives None, which is no sentence.
+    """
+    record = record_in(line)
+    added = record.get(TAGGED) if record else None
     return added if isinstance(added, list) else [record]
 
 
@@ -152,9 +166,9 @@ def _cell_members(passage: Passage) -> list[str]:
     by_row = {}
     for rows in passage.rows:
         keys = _keys_of(rows.layout)
-        for place, cells in zip(rows.record_numbers, rows.cells, strict=True):
+        for row, cells in zip(rows.sheet_rows(), rows.cells, strict=True):
             others = json.dumps({key: cells[i] for key, i in keys.items()}, ensure_ascii=False)
-            by_row[rows.block.file, rows.block.records + place + 1] = f'"cells": {others}'
+            by_row[rows.block.file, row] = f'"cells": {others}'
     files = (block.file for block, _ in passage.origins())
     row_numbers = passage.sentence_rows()
     assert row_numbers is not None

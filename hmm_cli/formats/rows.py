@@ -59,6 +59,10 @@ class Rows:
         """Each row's line in the file."""
         return [self.block.line + self.lines[place] for place in self.record_numbers]
 
+    def sheet_rows(self) -> list[int]:
+        """Each row's number in its file, as a spreadsheet would count it."""
+        return [self.block.records + place + 1 for place in self.record_numbers]
+
     def error(self, place: int, problem: str) -> HmmError:
         """An error that names a problem, and gives the line and text of the record at a place."""
         text = self.records[place].rstrip("\r")

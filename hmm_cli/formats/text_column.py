@@ -110,9 +110,7 @@ def passage_of(tables: Sequence[Rows], tokeniser: Tokeniser) -> Passage:
         in_cell: Ints = tokenised.spans(text) - cell_starts.repeat(words_in_cell)[:, None]
         return in_cell
 
-    row_numbers = [
-        rows.block.records + place + 1 for rows in tables for place in rows.record_numbers
-    ]
+    row_numbers = [row for rows in tables for row in rows.sheet_rows()]
     return Passage(
         blocks=[rows.block for rows in tables],
         sentences=tokenised.sentences,

@@ -51,11 +51,6 @@ class Counts:
         """The distinct words that were counted."""
         return self.words.first_column.names
 
-    @property
-    def context_names(self) -> Sequence[str]:
-        """The distinct lower-cased words and shapes whose next states were counted."""
-        return self.after.first_column.names
-
     def occurrences(self, states: States) -> Floats:
         """Return how often each of a model's states occurred, as (states,)."""
         return sums(self.states.first_column.numbered(states.index), self.states.counts)

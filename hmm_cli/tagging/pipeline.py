@@ -95,10 +95,8 @@ class Pipeline:
 
     def is_document(self, path: str) -> bool:
         """Whether a file will be read as a document. XML may be a table, so it must be opened."""
-        if XML_NAME.search(path) and os.path.isfile(path):
-            with suppress(HmmError, OSError):  # it is reported when its turn comes
-                reading, _ = open_input(path, 0, self.options.input, self.placer, True)
-                return bool(reading.document)
+        if XML_NAME.search(path) and (reading := self._look_ahead(path)):
+            return bool(reading.document)
         return has_document_name(path)
 
     def tasks(self, files: Sequence[InputFile], say: Say) -> Iterator[Task]:
@@ -200,13 +198,16 @@ class Pipeline:
         """Whether any of several files is text and not a table. A pipe cannot be read twice."""
         if len(files) == 1:
             return False
-        for file in files:
-            if file.path != STDIN and os.path.isfile(file.path):
-                with suppress(HmmError, OSError):  # it is reported when its turn comes
-                    reading, _ = open_input(file.path, 0, self.options.input, self.placer, True)
-                    if not reading.layout:
-                        return True
-        return False
+        readings = (self._look_ahead(file.path) for file in files)
+        return any(reading and not reading.layout for reading in readings)
+
+    def _look_ahead(self, path: str) -> Reading | None:
+        """How a file will be read when its turn comes. None for a pipe, or for a bad file."""
+        if path != STDIN and os.path.isfile(path):
+            with suppress(HmmError, OSError):  # it is reported in its turn
+                reading, _ = open_input(path, 0, self.options.input, self.placer, is_file=True)
+                return reading
+        return None
 
     def _check_tags_can_be_kept(self, block: Block, reading: Reading) -> None:
         """Refuse to keep the tags of a block that has words and nowhere to hold their tags."""

@@ -25,9 +25,10 @@ def within_limit(corpus: Corpus, limit: int = MAX_STATES) -> Corpus:
         sentence._replace(tags=[merged.get(tag, tag) if tag else tag for tag in sentence.tags])
         for sentence in corpus.sentences
     ]
+    changed = sum(counts[state] for state in merged)
     note = (
         f"A model may have {limit:,} combinations of tags, so the {len(merged):,} rarest were "
-        f"merged into similar ones. That changed {sum(map(counts.__getitem__, merged)):,} words"
+        f"merged into similar ones. That changed {changed:,} words"
     )
     return replace(corpus, sentences=sentences, notes=[*corpus.notes, note])
 
@@ -47,5 +48,6 @@ def _nearest_kept(commonest_first: list[str], limit: int) -> dict[str, str]:
         for state in dropped.intersection(states):
             parts = set(state.split(JOINER))
             differences = {other: len(parts ^ its_parts) for other, its_parts in kept.items()}
-            nearest[state] = min(differences, key=differences.__getitem__)  # the commoner, in a tie
+            # In a tie this takes the first, which is the commoner.
+            nearest[state] = min(differences, key=lambda other: differences[other])
     return nearest
