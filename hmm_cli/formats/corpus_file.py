@@ -115,6 +115,7 @@ def _sentences(rows: Rows, gaps: bool) -> Iterator[TaggedSentence]:
     if not any(lemma and lemma != "_" for lemma in lemmas):
         lemmas = []
 
+    oddities = _oddities(rows, words, lemmas)
     multiword_starts = [first for first, _size, _cells in rows.multiwords]
     for start, end in pairwise(rows.bounds()):
         # A sentence's last word has no next word to be glued to.
@@ -124,6 +125,7 @@ def _sentences(rows: Rows, gaps: bool) -> Iterator[TaggedSentence]:
             words=words[start:end],
             tags=states[start:end],
             lemmas=lemmas[start:end],
+            oddities=[row - start for row in oddities[_between(oddities, start, end)]],
             glued=[row - start for row in glued],
             multiwords=[
                 (first - start, first - start + size, cells[word_column])
@@ -158,6 +160,22 @@ def _lemmas(rows: Rows, words: Sequence[str]) -> list[str | None]:
         return []
     pairs = zip(words, rows.column(rows.layout.lemma), strict=True)
     return [None if lemma in _NO_LEMMA and lemma != word else lemma for word, lemma in pairs]
+
+
+def _oddities(rows: Rows, words: Sequence[str], lemmas: Sequence[str | None]) -> list[int]:
+    """The rows that CoNLL-U's features mark as typos, or as abbreviations that a lemma spells out.
+
+    An abbreviation that only loses an ending, as `DVDs` does, follows an ordinary rule.
+    """
+    if not lemmas or rows.layout.format != CONLLU or "feats" not in rows.layout.header:
+        return []
+    features = rows.column(rows.layout.header.index("feats"))
+    marked = {cell for cell in set(features) if "Typo=Yes" in cell or "Abbr=Yes" in cell}
+    return [
+        row
+        for row, cell in enumerate(features)
+        if cell in marked and ("Typo=Yes" in cell or not words[row].startswith(lemmas[row] or ""))
+    ]
 
 
 def _first_row_with(text: str, columns: Sequence[Sequence[str | None]]) -> int:

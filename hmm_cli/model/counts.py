@@ -28,6 +28,7 @@ class Counts:
     before: Tally  # context name, its state, previous state
     pairs: Tally  # context name, its state, next context name, its state
     lemmas: Tally  # word, state, the rule that gives its lemma
+    lemmas_by_next: Tally  # word, state, next word, the other rule that holds before that word
 
     def __add__(self, other: "Counts") -> "Counts":
         """Return the counts of both corpora together."""
@@ -39,6 +40,7 @@ class Counts:
             before=self.before + other.before,
             pairs=self.pairs + other.pairs,
             lemmas=self.lemmas + other.lemmas,
+            lemmas_by_next=self.lemmas_by_next + other.lemmas_by_next,
         )
 
     @property

@@ -162,6 +162,7 @@ FIELDS = (
     packed_tally("before", Column.TEXT, Column.STATE, Column.STATE_OR_BOUNDARY),
     packed_tally("pairs", Column.TEXT, Column.STATE, Column.TEXT, Column.STATE),
     packed_tally("lemmas", Column.TEXT, Column.STATE, Column.TEXT),
+    packed_tally("lemmas_by_next", Column.TEXT, Column.STATE, Column.TEXT, Column.TEXT),
     Field("spelling", Codec(_read_spelling, _weights_json), kinds=[LEXICALISED]),
     Field("sentence", Codec(_read_sentence, _weights_json), default=None, kinds=[LEXICALISED]),
 )
@@ -179,7 +180,8 @@ def read_trained(fields: Fields, kind: str) -> Model:
         else:
             values[field.name] = field.default
     counts = Counts(**{tally.name: values.pop(tally.name) for tally in dataclass_fields(Counts)})
-    _check_lemma_rules(counts.lemmas)
+    _check_lemma_rules("lemmas", counts.lemmas)
+    _check_lemma_rules("lemmas_by_next", counts.lemmas_by_next)
     rules = values.pop("tokenising")
     if kind == TEXTBOOK:
         return TextbookModel(counts, rules, values["tagsets"], **values["settings"]._asdict())
@@ -206,8 +208,8 @@ def _values_of(model: LexicalisedModel | TextbookModel) -> Mapping[str, object]:
     return model.parameters._asdict() | values
 
 
-def _check_lemma_rules(lemmas: Tally) -> None:
-    """Raise an error unless every rule in a tally of words, states and rules can be applied."""
-    _, _, rules = lemmas.columns
+def _check_lemma_rules(name: str, lemmas: Tally) -> None:
+    """Raise an error unless every rule in the last column of the named tally can be applied."""
+    *_, rules = lemmas.columns
     if not all(is_rule(rule) and is_printable(rule) for rule in rules.names):
-        raise HmmError("lemmas.names 3 is damaged: it must hold rules")
+        raise HmmError(f"{name}.names {len(lemmas.columns)} is damaged: it must hold rules")

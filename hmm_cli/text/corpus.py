@@ -24,6 +24,7 @@ class TaggedSentence(NamedTuple):
     words: Sequence[str]
     tags: Sequence[str | None]  # None: untagged. Several columns' tags are joined, as in NOUN|NNS.
     lemmas: Sequence[str | None] = ()  # one for each word, or none at all
+    oddities: Sequence[int] = ()  # positions of typos and abbreviations, which set no pattern
     glued: Sequence[int] = ()  # positions of words with no space after them
     multiwords: Sequence[tuple[int, int, str]] = ()  # start, end and text, as in (3, 5, "don't")
     source: str = ""  # the name of the file that it came from

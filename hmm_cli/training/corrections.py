@@ -21,6 +21,7 @@ from hmm_cli.model.counts import Counts
 from hmm_cli.model.decoded import decode_in_blocks
 from hmm_cli.model.lexicalised.model import LexicalisedModel, Parameters
 from hmm_cli.model.states import Restriction, States, Tagset, restriction
+from hmm_cli.model.tally import Tally
 from hmm_cli.text.corpus import Corpus, TaggedSentence
 from hmm_cli.text.labels import Labels
 from hmm_cli.text.sentences import Sentences
@@ -97,8 +98,15 @@ def _counted_once(
     A lemma in the stream replaces any that the base has for the same word and state.
     """
     added = count(stream, common=common)
-    is_replaced = base.counts.lemmas.shared_with(added.lemmas, width=2)  # word and state
-    carried_over = replace(base.counts, lemmas=base.counts.lemmas.where(~is_replaced))
+
+    def not_replaced(lemmas: Tally) -> Tally:
+        return lemmas.where(~lemmas.shared_with(added.lemmas, width=2))  # word and state
+
+    carried_over = replace(
+        base.counts,
+        lemmas=not_replaced(base.counts.lemmas),
+        lemmas_by_next=not_replaced(base.counts.lemmas_by_next),
+    )
     counts = prune(carried_over + added, Limits())
     parameters = base.parameters._replace(counts=counts)
 
@@ -119,7 +127,7 @@ def _extra_counts(
     """
     token_weights = np.zeros(len(stream.states.ids), np.intp)
     token_weights[stream.states.ids != BOUNDARY_ID] = word_weights
-    extra = count(stream, token_weights, common)
+    extra = count(stream._replace(lemmas=None), token_weights, common)
     # A context goes by its key, which is the first column. A pair goes by all four.
     return replace(
         extra,

@@ -15,12 +15,12 @@ import numpy as np
 
 from hmm_cli.arrays import Bools, Ints
 from hmm_cli.model.counts import Counts
-from hmm_cli.model.lemmas import rule_for
 from hmm_cli.model.lexicalised.contexts import shape_name
 from hmm_cli.model.tally import Tally
-from hmm_cli.text.forms import form, normalise, word_class
+from hmm_cli.text.forms import form, normalise
 from hmm_cli.text.labels import Labels
 from hmm_cli.text.letters import Shapes
+from hmm_cli.training.lemma_counts import count_lemmas
 from hmm_cli.training.token_stream import BOUNDARY_ID, TokenStream, is_given
 
 SHAPE_RARE = 10  # words seen at most this often teach what is usual around their shape
@@ -67,6 +67,7 @@ class _Counter:
         states = self._stream.states
         words = self._tagged_words
         sources = self._sources
+        lemmas, lemmas_by_next = count_lemmas(self._stream, words)
         return Counts(
             states=self._tally(words, states[words]),
             transitions=self._tally(sources, states[sources], states[sources + 1]),
@@ -74,7 +75,8 @@ class _Counter:
             after=Tally.empty(width=3),
             before=Tally.empty(width=3),
             pairs=Tally.empty(width=4),
-            lemmas=self._lemmas(),
+            lemmas=lemmas,
+            lemmas_by_next=lemmas_by_next,
         )
 
     def with_contexts(self, common: Container[str]) -> Counts:
@@ -119,33 +121,9 @@ class _Counter:
         right = left + 1
         return self._tally(left, lower[left], states[left], lower[right], states[right])
 
-    def _lemmas(self) -> Tally:
-        """Tally (word, its state, the rule that gives its lemma) for the words that have lemmas."""
-        stream = self._stream
-        if stream.lemmas is None:
-            return Tally.empty(width=3)
-        tokens = self._tagged_words[is_given(stream.lemmas)[self._tagged_words]]
-        # Tallying the lemmas first means that a rule is worked out once for each distinct row.
-        seen = self._tally(
-            tokens, stream.words[tokens], stream.states[tokens], stream.lemmas[tokens]
-        )
-        words, _, lemmas = seen.columns
-        public = seen.where(_is_public(words) & _is_public(lemmas))
-
-        words, states, lemmas = public.columns
-        words = words.renamed(map(normalise, words.names))
-        lemmas = lemmas.renamed(map(normalise, lemmas.names))
-        rules = Labels.of(list(map(rule_for, words.tolist(), lemmas.tolist())))
-        return Tally.of(words, states, rules, weights=public.counts)
-
     def _tally(self, tokens: Ints, *columns: Labels) -> Tally:
         """Count the rows of parallel columns. Row i counts as often as the token `tokens[i]`."""
         if self._weights is None:
             return Tally.of(*columns)
         tally = Tally.of(*columns, weights=self._weights[tokens])
         return tally.where(tally.counts > 0)
-
-
-def _is_public(words: Labels) -> Bools:
-    """Which words a model may spell out: not those that it holds as a class, such as `<url>`."""
-    return np.array([not word_class(name) for name in words.names], bool)[words.ids]

@@ -27,6 +27,7 @@ class TokenStream(NamedTuple):
     words: Labels
     states: Labels
     lemmas: Labels | None = None
+    oddities: Sequence[int] = ()  # the tokens that are typos or abbreviations
 
     @classmethod
     def of(cls, sentences: Sequence[TaggedSentence]) -> "TokenStream":
@@ -46,7 +47,7 @@ class TokenStream(NamedTuple):
                 sentence.lemmas or [None] * len(sentence.words) for sentence in sentences
             )
         words = _column(sentence.words for sentence in sentences)
-        return cls(words=words, states=states, lemmas=lemmas)
+        return cls(words=words, states=states, lemmas=lemmas, oddities=_oddities(sentences))
 
 
 def is_given(column: Labels) -> Bools:
@@ -61,3 +62,14 @@ def _column(sentences: Iterable[Sequence[str | None]]) -> Labels:
         values += sentence
         values.append(BOUNDARY)
     return Labels.of([_MISSING if value is None else value for value in values])
+
+
+def _oddities(sentences: Iterable[TaggedSentence]) -> list[int]:
+    """The number in the stream of each word that its sentence lists among its `oddities`."""
+    tokens = []
+    first_token = 1
+    for sentence in sentences:
+        for position in sentence.oddities:
+            tokens.append(first_token + position)
+        first_token += len(sentence.words) + 1
+    return tokens

@@ -43,7 +43,7 @@ class TextbookModel(ClassroomModel):
         self._occurrences = counts.occurrences(states)  # (states,)
         if len(counts.lemmas):
             self.lemmatiser = Lemmatiser(
-                counts.lemmas, states, self._word_counts.index, casing_for(rules.dotless_i)
+                counts, states, self._word_counts.index, casing_for(rules.dotless_i)
             )
 
         # The matrices are (previous state, state), and the sums have an item for each row.

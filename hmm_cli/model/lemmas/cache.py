@@ -2,9 +2,10 @@
 
 A lemma depends on a word's spelling and its state. So among the words of a block that share both,
 one is the *representative*, and only its lemma is looked for. Lemmas are also remembered from one
-block to the next.
+block to the next. A few words are *torn* between two lemmas, and their next word decides.
 """
 
+from collections.abc import Mapping
 from itertools import compress, count, repeat
 from operator import not_
 
@@ -14,6 +15,7 @@ from hmm_cli.arrays import Ints, paired
 from hmm_cli.model.lemmas.lemmatiser import Lemmatiser
 from hmm_cli.model.lexicon import Lexicon
 from hmm_cli.text.capitals import FIRST
+from hmm_cli.text.forms import normalise
 from hmm_cli.text.labels import Labels
 from hmm_cli.text.sentences import Sentences
 
@@ -28,6 +30,7 @@ class LemmaCache:
         self._lemmatiser = lemmatiser
         self._lexicon = lexicon
         self._by_state: list[dict[str, str]] = [{} for _ in range(state_count)]
+        self._torn: dict[tuple[str, int], Mapping[str, str]] = {}  # see `Lemmatiser.by_next_word`
 
     def column(self, sentences: Sentences, states: Ints, uses: Ints) -> Labels:
         """Return the lemma of each word of a block, given its state and its use, each (words,)."""
@@ -44,14 +47,24 @@ class LemmaCache:
         spellings = sentences.words(asked)
         asked_states = states.take(asked).tolist()
         lemmas = self._lemmas(spellings, asked_states)
+        torn = self._torn_among(spellings, asked_states)
         if self._lexicon.lemmas:
             for i, use in enumerate(uses.take(asked).tolist()):
                 listed_as = self._lexicon.spelling(spellings[i], use)
-                lemmas[i] = self._lexicon.lemmas.get((listed_as, asked_states[i]), lemmas[i])
+                if listed := self._lexicon.lemmas.get((listed_as, asked_states[i])):
+                    lemmas[i] = listed
+                    torn.pop(i, None)
 
         # A representative's index in `lemmas` is the number of representatives before it.
         lemma_ids = is_representative.cumsum().take(representatives) - 1
+        if torn:
+            _let_next_words_decide(sentences, torn, lemmas, lemma_ids)
         return Labels(lemmas, lemma_ids)
+
+    def _torn_among(self, spellings: list[str], states: list[int]) -> dict[int, Mapping[str, str]]:
+        """Return the index of each spelling that is torn in its state, with its other lemmas."""
+        is_torn = map(self._torn.__contains__, zip(spellings, states, strict=True))
+        return {i: self._torn[spellings[i], states[i]] for i in compress(count(), is_torn)}
 
     def _lemmas(self, spellings: list[str], states: list[int]) -> list[str]:
         """Return the lemmatiser's lemma for each spelling in its state, and remember new ones."""
@@ -62,7 +75,26 @@ class LemmaCache:
         for i in _indices_of_empty(lemmas):
             lemmas[i] = self._lemmatiser.lemma(spellings[i], states[i])
             by_state[states[i]][spellings[i]] = lemmas[i]
+            if others := self._lemmatiser.by_next_word(spellings[i], states[i]):
+                self._torn[spellings[i], states[i]] = others
         return lemmas
+
+
+def _let_next_words_decide(
+    sentences: Sentences, torn: dict[int, Mapping[str, str]], lemmas: list[str], lemma_ids: Ints
+) -> None:
+    """Give another lemma to each torn word whose next word calls for one.
+
+    Word i of the sentences has `lemmas[lemma_ids[i]]`, and both are changed in place. `torn` has
+    the other lemmas that may take the place of some of `lemmas`, by next word.
+    """
+    is_torn = np.isin(lemma_ids, list(torn))
+    is_torn[sentences.bounds[1:] - 1] = False  # a sentence's last word has no next word
+    (words,) = is_torn.nonzero()
+    for word, next_word in zip(words.tolist(), sentences.words(words + 1), strict=True):
+        if other := torn[lemma_ids.item(word)].get(normalise(next_word).lower()):
+            lemma_ids[word] = len(lemmas)
+            lemmas.append(other)
 
 
 def _representatives(sentences: Sentences, states: Ints, every_word: Ints) -> Ints:

@@ -12,10 +12,10 @@ from typing import TypeAlias
 
 from hmm_cli.model.lemmas.rules import Swap
 
-# These three were chosen on the dev sets of five treebanks.
-LONGEST_ENDING = 8  # in letters
+# These three were chosen on the dev sets of twelve treebanks.
+LONGEST_ENDING = 12  # in letters
 BACKOFF = 4.0  # imaginary votes at each length of ending, shared out as at the length before
-SWAPS_KEPT = 12  # how many of its likeliest swaps an ending remembers
+SWAPS_KEPT = 30  # how many of its likeliest swaps an ending remembers
 
 Voter: TypeAlias = tuple[str, Swap]  # a known word in lower case, and the swap of its rule
 

@@ -4,6 +4,9 @@ A *rule* has a *change* to the whole word, such as lower-casing it, and then a *
 cut and an ending to add. `Ponies` becomes `pony` by the change "lower" and the swap of "ies" for
 "y". Many words share a rule, so the rule of a known word can serve for a new one.
 
+A typo or an abbreviation has its *own* rule instead, which replaces the whole word and serves for
+no other: that `Nov` is `November` says nothing of `Romanov`.
+
 Counts and model files hold a rule as one string of those three fields.
 """
 
@@ -18,12 +21,14 @@ Swap: TypeAlias = tuple[str, str]  # an ending to cut, in lower case, and an end
 NO_CHANGE = ""
 LOWER_CASE = "lower"
 TITLE_CASE = "title"
+REPLACE = "replace"  # the change of an own rule
 NO_SWAP: Swap = ("", "")
 _CHANGES: dict[str, Callable[[str], str]] = {
     NO_CHANGE: str,
     LOWER_CASE: str.lower,
     TITLE_CASE: str.capitalize,
     "no commas": lambda word: word.replace(",", ""),
+    REPLACE: lambda word: "",
 }
 _SEPARATOR = "\x1f"  # between a rule's three fields: ASCII's unit separator
 _SEPARATORS = 2  # in a rule. Any more are part of the ending to add.
@@ -54,6 +59,11 @@ def rule_for(word: str, lemma: str) -> str:
     changed = _CHANGES[best_change](word)
     cut, add = changed[most_kept:].lower(), lemma[most_kept:]
     return _SEPARATOR.join((best_change, cut, add))
+
+
+def own_rule(word: str, lemma: str) -> str:
+    """Return, as a string, a rule that gives this word its lemma and is used for no other word."""
+    return _SEPARATOR.join((REPLACE, "", lemma))
 
 
 def is_rule(text: str) -> bool:

@@ -129,7 +129,7 @@ class LexicalisedModel(Model):
         self._stand_ins = StandIns(self.words)
         if len(counts.lemmas):
             self.lemmatiser = Lemmatiser(
-                counts.lemmas, states, self.words.index, self.casing, self._unmarked
+                counts, states, self.words.index, self.casing, self._unmarked
             )
         if parameters.sentence is not None:
             self.sentence_clues = SentenceClues(parameters.sentence, states)
