@@ -26,6 +26,7 @@ from hmm_cli.text.corpus import Corpus, TaggedInput, as_corpus
 from hmm_cli.text.sentences import Sentences, in_blocks
 from hmm_cli.training import (
     baum_welch,
+    completing,
     corrections,
     fit_sentence,
     rare_states,
@@ -159,10 +160,14 @@ def fit(
         # The treebank's licence still holds for the new model, but its scores do not.
         base = LexicalisedModel(base.parameters._replace(origin=base.origin._replace(accuracy={})))
     if corpus is not None:
-        corpus = corpus if base else rare_states.within_limit(corpus)
+        if base:
+            corpus = completing.without_foreign_tags(corpus, base.states)
+        else:
+            corpus = rare_states.within_limit(corpus)
         progress(f"Learning from {len(corpus):,} sentences")
-        model = _learn_from_corpus(corpus, options, base, progress)
-        for note in corpus.notes:
+        notes = list(corpus.notes)
+        model = _learn_from_corpus(corpus, options, base, progress, notes.append)
+        for note in notes:
             say(note)
     elif base:
         model = base
@@ -174,13 +179,13 @@ def fit(
 
 
 def _learn_from_corpus(
-    corpus: Corpus, options: TrainOptions, base: Model | None, progress: Say
+    corpus: Corpus, options: TrainOptions, base: Model | None, progress: Say, say: Say
 ) -> Model:
     """Return the base with a corpus added, or else a new model of the kind that is asked for."""
     if isinstance(base, TextbookModel):
         return corrections.add_to_textbook(base, corpus)
     if isinstance(base, LexicalisedModel):
-        return corrections.add_to_lexicalised(base, corpus)
+        return corrections.add_to_lexicalised(base, corpus, say)
     rules = learn_rules(corpus)
     if options.textbook:
         return supervised.textbook(corpus, rules, options.add_k, options.end)

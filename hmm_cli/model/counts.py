@@ -53,6 +53,11 @@ class Counts:
         """The distinct words that were counted."""
         return self.words.first_column.names
 
+    @property
+    def context_names(self) -> set[str]:
+        """The lower-cased words and the shapes that have contexts."""
+        return set(self.after.first_column.names)
+
     def occurrences(self, states: States) -> Floats:
         """Return how often each of a model's states occurred, as (states,)."""
         return sums(self.states.first_column.numbered(states.index), self.states.counts)

@@ -8,11 +8,15 @@ lets a model generalise, and keeps addresses and telephone numbers out of its fi
 import re
 import unicodedata
 from collections.abc import Callable
+from typing import TypeAlias
+
+Form: TypeAlias = Callable[[str], str]  # gives a word's form
 
 # The forms of the classes.
 EMAIL = "<e-mail>"
 URL = "<url>"
 EMOJI = "☺"
+HASHTAG = "<hashtag>"  # a class only in some models: see `form_with_hashtags`
 HANDLE = "AtHandle"  # spelt like a name, so that a model which has met none guesses as for one
 ANY_DIGIT = "⓪"  # stands for each digit of a long number
 PRIVATE_DIGITS = 5  # a telephone extension or a postcode has this many; a year has fewer
@@ -52,9 +56,20 @@ def form(text: str) -> str:
         return text
     if class_form := word_class(text):
         return normalise(class_form)
-    if text.startswith("#") and text[1:2].isalpha():  # a hashtag is read as the word that it is
-        return normalise(text[1:])
-    return normalise(text)
+    return normalise(text[1:] if is_hashtag(text) else text)
+
+
+def form_with_hashtags(text: str) -> str:
+    """Return a word's form, for a corpus that gives most hashtags one tag whatever they say.
+
+    Any other corpus has a hashtag read as the word that it is.
+    """
+    return HASHTAG if is_hashtag(text) else form(text)
+
+
+def is_hashtag(text: str) -> bool:
+    """Say whether a word is like `#travel`."""
+    return text.startswith("#") and text[1:2].isalpha()
 
 
 def word_class(text: str) -> str | None:

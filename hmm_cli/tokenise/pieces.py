@@ -15,7 +15,8 @@ ADDRESS = "w"
 # Matched against kinds of character: a letter, 0 digit, s raised digit, m mark, z joiner, e emoji,
 # f half a flag.
 _PIECE = re.compile(
-    r"a[amzs]*|0[0mzs]*(?:[.,:]0+)*|s+|ff|em*(?:z[^a0z]m*)*|[.!?]+"
+    r"a[amzs]*(?:\+\+(?![a0+]))?(?:(?<!aa)#(?![a0#]))?"  # these endings make `C++` and `C#`
+    r"|0[0mzs]*(?:[.,:]0+)*|s+|ff|em*(?:z[^a0z]m*)*|[.!?]+"
     r"|([-=*_+~#<>$|^'`/])\1*[mz]*|.[mz]*",
     re.DOTALL,
 )

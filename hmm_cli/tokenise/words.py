@@ -95,7 +95,8 @@ class WordCutter:
         for first, last, pattern in links(kinds):
             if pattern == "a.a" and self.is_run_on(pieces[first], pieces[last]):
                 continue
-            is_code = pattern == "0a" and first in joined  # as `B204K` is, and `5km` is not
+            # `B204K` and `9x13` are codes, but `5km` is a number and its unit.
+            is_code = pattern == "0a" and (first in joined or NUMBER in kinds[last + 1 : last + 2])
             prefix = pieces[first] + pieces[first + 1]
             if self._links.get(pattern) or is_code or fold(prefix) in self._rules.bound:
                 joined.update(range(first + 1, last + 1))

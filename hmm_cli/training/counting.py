@@ -8,7 +8,8 @@ where it is pooled with other rare words.
 A word that has no tag is not counted, and nor are the transitions into it and out of it.
 """
 
-from collections.abc import Callable, Container
+from collections import Counter
+from collections.abc import Container
 from dataclasses import replace
 
 import numpy as np
@@ -17,13 +18,17 @@ from hmm_cli.arrays import Bools, Ints
 from hmm_cli.model.counts import Counts
 from hmm_cli.model.lexicalised.contexts import shape_name
 from hmm_cli.model.tally import Tally
-from hmm_cli.text.forms import form, normalise
+from hmm_cli.text.forms import Form, form, form_with_hashtags, is_hashtag, normalise
 from hmm_cli.text.labels import Labels
 from hmm_cli.text.letters import Shapes
+from hmm_cli.text.tags import JOINER
 from hmm_cli.training.lemma_counts import count_lemmas
 from hmm_cli.training.token_stream import BOUNDARY_ID, TokenStream, is_given
 
 SHAPE_RARE = 10  # words seen at most this often teach what is usual around their shape
+# A corpus has a convention for hashtags if it gives one tag to this many, and to this share of all.
+FEWEST_HASHTAGS = 3
+HASHTAG_SHARE = 0.6
 
 
 def count_textbook(stream: TokenStream) -> Counts:
@@ -31,13 +36,32 @@ def count_textbook(stream: TokenStream) -> Counts:
     return _Counter(stream, normalise).without_contexts()
 
 
-def count(stream: TokenStream, weights: Ints | None = None, common: Container[str] = ()) -> Counts:
+def count(
+    stream: TokenStream, form_of: Form, weights: Ints | None = None, common: Container[str] = ()
+) -> Counts:
     """Count what the default model needs: states, transitions, words, lemmas and contexts.
 
-    `weights` says how many times to count each token, if not once. `common` holds lower-cased words
-    that are known not to be rare, however seldom this stream has them.
+    `form_of` gives the spelling under which a word is counted, and `weights` says how many times to
+    count each token, if not once. `common` holds lower-cased words that are known not to be rare,
+    however seldom this stream has them.
     """
-    return _Counter(stream, form, weights).with_contexts(common)
+    return _Counter(stream, form_of, weights).with_contexts(common)
+
+
+def form_for(stream: TokenStream, usual: Form = form) -> Form:
+    """Choose how to count a stream's words: in the `usual` way, or with hashtags as a class."""
+    return form_with_hashtags if _tags_hashtags_alike(stream) else usual
+
+
+def _tags_hashtags_alike(stream: TokenStream) -> bool:
+    """Whether a stream gives most of its different hashtags the same first tag, such as X."""
+    hashtags = [number for number, word in enumerate(stream.words.names) if is_hashtag(word)]
+    if len(hashtags) < FEWEST_HASHTAGS:
+        return False
+    tokens = np.isin(stream.words.ids, hashtags) & is_given(stream.states)
+    tagged = set(zip(stream.words[tokens].tolist(), stream.states[tokens].tolist(), strict=True))
+    tags = Counter(state.partition(JOINER)[0] for _, state in tagged)
+    return max(tags.values(), default=0) >= max(FEWEST_HASHTAGS, HASHTAG_SHARE * tags.total())
 
 
 def shape_openings(spellings: Labels) -> list[int]:
@@ -49,9 +73,7 @@ def shape_openings(spellings: Labels) -> list[int]:
 class _Counter:
     """Makes the tallies of one stream. An array of tokens holds their numbers in that stream."""
 
-    def __init__(
-        self, stream: TokenStream, form_of: Callable[[str], str], weights: Ints | None = None
-    ) -> None:
+    def __init__(self, stream: TokenStream, form_of: Form, weights: Ints | None = None) -> None:
         """Take the spelling under which to count a word, and how many times each token counts."""
         self._stream = stream
         self._weights = weights

@@ -102,7 +102,7 @@ def _folds(
         progress(f"Counting without fold {number + 1} of {FOLDS}")
         held_out, rest = corpus.split(fold_numbers, number)
         without_lemmas = [sentence._replace(lemmas=()) for sentence in rest.sentences]
-        counts = count(TokenStream.of(without_lemmas + stand_ins))
+        counts = count(TokenStream.of(without_lemmas + stand_ins), model.form)
         parameters = supervised.parameters_from(counts, model.rules, rest.tagsets, limits)
         fold_model = LexicalisedModel(parameters._replace(settings=model.settings, sentence=blank))
         folds.append(_Fold(CandidateCache(fold_model), held_out.sentences))

@@ -78,14 +78,19 @@ def fit_spelling(
     states: States,
     features: Features | None = None,
     schedule: Schedule | None = None,
+    is_example: Bools | None = None,
 ) -> tuple[SpellingWeights, Floats]:
     """Fit the guess to the rarer of a corpus's words, along with any further `features` of them.
+
+    `is_example` says, by word number, which words to take for rare. By default their counts say.
 
     Returns the spelling weights that a model saves, and the (features, parts) weights of the
     features. Both are measured in `WEIGHT_UNIT`.
     """
     schedule = schedule or schedule_for(states)
     is_rare = _is_rare(words, schedule.rare)
+    if is_example is not None and is_example.any():
+        is_rare = is_example
     (numbers,) = is_rare.nonzero()
     spellings = Spellings.of([words.words[number - 1] for number in numbers.tolist()], words)
     parts, log_priors = _parts_and_priors(words, states, is_rare)

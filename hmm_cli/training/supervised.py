@@ -12,7 +12,7 @@ from hmm_cli.model.lexicalised.model import LexicalisedModel, Parameters, Settin
 from hmm_cli.model.states import States
 from hmm_cli.model.token_rules import TokenRules
 from hmm_cli.text.corpus import Corpus
-from hmm_cli.training.counting import count, count_textbook
+from hmm_cli.training.counting import count, count_textbook, form_for
 from hmm_cli.training.fit_spelling import fit_spelling, schedule_for
 from hmm_cli.training.pruning import Limits, prune
 from hmm_cli.training.token_stream import TokenStream
@@ -36,7 +36,8 @@ def lexicalised(
     corpus: Corpus, rules: TokenRules | None = None, limits: Limits | None = None
 ) -> LexicalisedModel:
     """Train the default model on a corpus. It will cut raw text into words by `rules`."""
-    counts = count(TokenStream.of(corpus.sentences))
+    stream = TokenStream.of(corpus.sentences)
+    counts = count(stream, form_for(stream))
     parameters = parameters_from(counts, rules or TokenRules(), corpus.tagsets, limits or Limits())
     return LexicalisedModel(parameters)
 

@@ -24,7 +24,7 @@ from hmm_cli.model.lexicalised.spelling import StateGuesser
 from hmm_cli.model.lexicalised.spelling_clues import Spellings
 from hmm_cli.model.states import BOUNDARY
 from hmm_cli.model.tally import Tally
-from hmm_cli.text.forms import form
+from hmm_cli.text.forms import Form
 from hmm_cli.text.labels import Labels
 from hmm_cli.training.counting import SHAPE_RARE, count
 from hmm_cli.training.fit_spelling import fit_spelling, schedule_for
@@ -68,7 +68,7 @@ class _InformedGuesser(StateGuesser):
 def with_text(model: LexicalisedModel, text: Text, progress: Progress) -> LexicalisedModel:
     """A model like this one that has also learnt from a text. `progress` is told of each stage."""
     progress("Finding each word's neighbours")
-    lower = text.words.renamed(form(word).lower() for word in text.words.names)
+    lower = text.words.renamed(model.form(word).lower() for word in text.words.names)
     neighbours = Neighbours(text.words, lower)
     tagged_words = model.counts.states.counts.sum()
     if tagged_words >= LARGE_CORPUS:
@@ -83,7 +83,7 @@ def _with_new_words(
 ) -> LexicalisedModel:
     """Tag a text with the help of a guesser, and give the model the words that it hardly knows."""
     states = _tagged(LexicalisedModel(model.parameters, guesser), text, progress)
-    words = model.counts.words + _damped(_new_word_counts(model.words, text, states))
+    words = model.counts.words + _damped(_new_word_counts(model, text, states))
     return LexicalisedModel(model.parameters._replace(counts=replace(model.counts, words=words)))
 
 
@@ -102,7 +102,7 @@ def _with_all_counts(
         informed = LexicalisedModel(model.parameters._replace(counts=tagging_counts), guesser)
         states = _tagged(informed, text, progress)
         progress("Counting the text")
-        text_counts = prune(_counted(text, lower, states), TEXT_LIMITS)
+        text_counts = prune(_counted(text, model.form, lower, states), TEXT_LIMITS)
         counts = prune(corpus_twice + text_counts, Limits())
     spelling, _ = fit_spelling(WordCounts(counts.words, model.states), model.states)
     return LexicalisedModel(model.parameters._replace(counts=counts, spelling=spelling))
@@ -123,7 +123,7 @@ def _tagged(model: LexicalisedModel, text: Text, progress: Progress) -> Labels:
     return Labels([BOUNDARY, *model.states.names], ids)
 
 
-def _counted(text: Text, lower: Labels, states: Labels) -> Counts:
+def _counted(text: Text, form: Form, lower: Labels, states: Labels) -> Counts:
     """Count a text as if it were a corpus, given each token's lower-cased form and its state."""
     # The text is counted a stretch at a time, but a word is rare only if it is rare in the whole.
     (common_ids,) = (np.bincount(lower.ids) > SHAPE_RARE).nonzero()
@@ -132,12 +132,13 @@ def _counted(text: Text, lower: Labels, states: Labels) -> Counts:
         TokenStream(words=text.words[stretch].compacted(), states=states[stretch])
         for stretch in text.stretches(COUNTED_AT_ONCE)
     )
-    return reduce(add, (count(stream, common=common) for stream in streams))
+    return reduce(add, (count(stream, form, common=common) for stream in streams))
 
 
-def _new_word_counts(known: WordCounts, text: Text, states: Labels) -> Tally:
+def _new_word_counts(model: LexicalisedModel, text: Text, states: Labels) -> Tally:
     """Tally (word, state) for the words of a text that are not well known, given tokens' states."""
-    forms = text.words.renamed(map(form, text.words.names))
+    known = model.words
+    forms = text.words.renamed(map(model.form, text.words.names))
     seen_as_written = known.totals.take(looked_up(known.index, forms.names))
     seen_in_lower_case = known.totals.take(looked_up(known.index, map(str.lower, forms.names)))
     is_new_form = np.maximum(seen_as_written, seen_in_lower_case) < WELL_KNOWN

@@ -45,7 +45,7 @@ from hmm_cli.model.origin import Origin
 from hmm_cli.model.states import Restriction, States
 from hmm_cli.model.token_rules import TokenRules
 from hmm_cli.text.capitals import CASELESS, recasings
-from hmm_cli.text.forms import form, word_class
+from hmm_cli.text.forms import HASHTAG, form, form_with_hashtags, word_class
 
 RARE = 2  # a word seen at most this often owes much of its emission to the spelling guess
 LONGEST_ACRONYM = 3  # a new word in capitals is read as a name only if it is longer than this
@@ -124,6 +124,7 @@ class LexicalisedModel(Model):
         self.recase = settings.recase
         self.confidence_power = settings.confidence_power
         self.words = WordCounts(counts.words, states)
+        self.form = form_with_hashtags if HASHTAG in self.words.index else form
         self._occurrences = counts.occurrences(states).astype(np.float32)
         self._guesser = guesser or StateGuesser(parameters.spelling, self.words, states)
         self._stand_ins = StandIns(self.words)
@@ -183,7 +184,7 @@ class LexicalisedModel(Model):
 
         The second result is a list of (words,) arrays of word numbers: see `_pooled_numbers`.
         """
-        forms = list(map(form, words))
+        forms = list(map(self.form, words))
         if self.settings.stand_ins:
             forms = list(map(self._stand_ins.reading, forms))
         spellings = Spellings.of(forms, self.words, self.casing)
@@ -216,14 +217,14 @@ class LexicalisedModel(Model):
         return odds
 
     def knows(self, text: str) -> bool:
-        return text in self.words.index or self._unmarked(form(text)) in self.words.index
+        return text in self.words.index or self._unmarked(self.form(text)) in self.words.index
 
     def _unmarked(self, form: str) -> str:
         """Return a form without any marks, such as of stress, that alone make it unknown."""
         return self._stand_ins.unmarked(form) if self.settings.stand_ins else form
 
     def entry(self, text: str) -> Mapping[str, float]:
-        return self.words.entry(self._unmarked(form(text)))
+        return self.words.entry(self._unmarked(self.form(text)))
 
     def vocabulary(self, limit: int | None = None) -> Sequence[str]:
         return self.words.words if limit is None else self.words.commonest(limit)
@@ -233,7 +234,7 @@ class LexicalisedModel(Model):
 
     def emission_table(self, words: Sequence[str]) -> Probabilities:
         counts = self.words.matrix(
-            looked_up(self.words.index, (self._unmarked(form(word)) for word in words))
+            looked_up(self.words.index, (self._unmarked(self.form(word)) for word in words))
         )
         return Probabilities(counts / self._occurrences)
 
@@ -246,9 +247,10 @@ class LexicalisedModel(Model):
     def about(self, word: Word, states: Sequence[int]) -> list[str]:
         spellings, pooled = self._read([word.text], word.use)
         counts = self._pooled_counts(pooled)
-        label = f"Counted as {form(word.text)}" if word_class(word.text) else "In the corpus"
-        reading = self._stand_ins.reading(form(word.text)) if self.settings.stand_ins else None
-        if reading and reading != form(word.text):
+        is_class = word_class(word.text) or self.form(word.text) == HASHTAG
+        label = f"Counted as {self.form(word.text)}" if is_class else "In the corpus"
+        reading = self._stand_ins.reading(self.form(word.text)) if self.settings.stand_ins else None
+        if reading and reading != self.form(word.text):
             label = f"It is new, and is read as {reading}"
         elif counts != self.entry(word.text):
             if word.use & CASELESS:
