@@ -29,7 +29,8 @@ accuracy: $(VENV)/.test $(VENV)/.bench
 model: $(VENV)/.model
 	$(if $(HMM_TREEBANKS),,$(error Set HMM_TREEBANKS to a folder that holds en_ewt's three files))
 	$(if $(NLTK_DATA),,$(error Set NLTK_DATA to a folder of NLTK's data))
-	$(BIN)/python corpora/english/build.py "$(HMM_TREEBANKS)" "$(NLTK_DATA)" "$(CACHE)" $(HELD_OUT)
+	$(if $(CLONES),,$(error Set CLONES to a folder that holds based.cooking and tldr))
+	$(BIN)/python corpora/english/build.py "$(HMM_TREEBANKS)" "$(NLTK_DATA)" "$(CLONES)" "$(CACHE)" $(HELD_OUT)
 
 clean:
 	rm -rf $(VENV) .bench dist

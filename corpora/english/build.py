@@ -8,13 +8,19 @@ Run it with `make model`. The teacher and its labels are cached, so a stopped ru
 
 import argparse
 import re
+import sys
 import unicodedata
+import zlib
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import sources
-from wordnet_lemmas import WordNet, with_wordnet
+from lemmas import with_lemmas
+from rewriting import made_from
+from sources import Source
+from wordnet import WordNet
 
 from hmm_cli import Tagger, read_corpus, train
 from hmm_cli.model.lexicalised.model import LexicalisedModel, Settings
@@ -36,7 +42,6 @@ TREEBANK_WEIGHT = 3  # people's labels count for more than the teacher's
 # The teacher agrees with itself more than people do, so its counts alone are overconfident.
 SETTINGS = Settings(state_backoff=8, max_candidates=8, confidence_power=0.7, stand_ins=True)
 STRETCHES = 5  # of each source, so that every fold of `fit_sentence` has some of the treebank
-MOST_SENTENCES = 225_000  # about four million words
 LONGEST_SENTENCE = 80  # words: the teacher is not given longer ones
 LABELLED_AT_ONCE = 5000  # sentences: the most work that a stopped run loses
 
@@ -48,6 +53,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("treebanks", type=Path, help="the folder of en_ewt's three files")
     parser.add_argument("nltk_data", type=Path)
+    parser.add_argument("clones", type=Path, help="the folder of based.cooking and tldr")
     parser.add_argument("cache", type=Path)
     parser.add_argument("held_out", type=Path, nargs="*", help="more tagged files to keep out")
     given = parser.parse_args()
@@ -60,9 +66,10 @@ def main() -> None:
 
     # A model of the treebank alone is needed only to cut text into words as the treebank does.
     seed = train(treebank).model
-    seed.rules = with_abbreviations(seed.rules)
+    seed.rules = with_contractions(with_abbreviations(seed.rules))
     print("Cutting the text into sentences", flush=True)
-    text = gather(Tagger(seed), given.nltk_data / "corpora", held_out)
+    every_source = sources.every_source(given.nltk_data / "corpora", given.clones)
+    text = gather(Tagger(seed), every_source, held_out)
     labelled = label(text, treebank, given.cache)
     wordnet = WordNet(given.nltk_data / "corpora" / "wordnet")
     file.save(student(treebank, labelled, seed.rules, wordnet), file.BUNDLED, escaped=True)
@@ -71,32 +78,65 @@ def main() -> None:
 def with_abbreviations(rules: TokenRules) -> TokenRules:
     """Add the abbreviations in `abbreviations.txt` to the rules that were learnt from a corpus."""
     listed: dict[str, dict[str, bool]] = {"always": {}, "before-number": {}}
-    for line in Path(__file__).with_name("abbreviations.txt").read_text("utf-8").splitlines():
-        if not line.startswith("#"):
-            when, *words = line.split()
-            listed[when] |= dict.fromkeys(words, True)
+    for when, *words in _lines_of("abbreviations.txt"):
+        listed[when] |= dict.fromkeys(words, True)
     before_number = listed["before-number"]
     whole = {word: is_whole for word, is_whole in rules.whole.items() if word not in before_number}
     return rules._replace(whole=whole | listed["always"], before_number=before_number)
 
 
-def gather(seed: Tagger, corpora: Path, held_out: list[Words]) -> list[Words]:
-    """The sentences for the teacher to label, cut by `seed` from the folder of NLTK's `corpora`.
+def with_contractions(rules: TokenRules) -> TokenRules:
+    """Have the rules cut a word that has no apostrophe only if `contractions.txt` lists it.
 
-    Each comes once, and none has the same letters as a sentence that is `held_out`.
+    The treebank has too few to learn them all from, and it cuts `friends` where that is a typo.
     """
-    banned = set(map(letters_of, held_out))
-    text = "\n".join(sources.passages(corpora))
-    distinct = dict.fromkeys(map(tuple, seed.tokenise(text)))
-    kept = [
-        words
-        for words in distinct
-        if len(words) <= LONGEST_SENTENCE and letters_of(words) not in banned
-    ]
-    return kept[:MOST_SENTENCES]
+    multiwords = {text: words for text, words in rules.multiwords.items() if not text.isalpha()}
+    for line in _lines_of("contractions.txt"):
+        multiwords |= {entry.replace("+", ""): entry.replace("+", "\t") for entry in line}
+    return rules._replace(
+        multiwords=multiwords, ambiguous={}, beginnings={}, endings={}, splitting={}
+    )
 
 
-def letters_of(words: Words) -> str:
+def _lines_of(name: str) -> list[list[str]]:
+    """The words of each line of a list that lies beside this file, apart from its comments."""
+    lines = Path(__file__).with_name(name).read_text("utf-8").splitlines()
+    return [line.split() for line in lines if not line.startswith("#")]
+
+
+def gather(seed: Tagger, every_source: list[Source], held_out: list[Words]) -> list[Words]:
+    """Each source's share of sentences, cut by `seed` and repeated as often as its weight says.
+
+    No two have the same letters, and none has those of a sentence that is `held_out`.
+    """
+    used = set(map(letters_of, held_out))
+    text = []
+    for source in every_source:
+        sentences = []
+        for words in seed.tokenise("\n".join(source.read(source.folder))):
+            if len(words) <= LONGEST_SENTENCE and letters_of(words) not in used:
+                used.add(letters_of(words))
+                sentences.append(tuple(words))
+        if len(sentences) < source.share:
+            sys.exit(
+                f"The model needs {source.share:,} sentences of {source.read.__name__}, but "
+                f"{source.folder} gave {len(sentences):,}. corpora/README.md lists the sources."
+            )
+        text += sample(sentences, source.share) * source.weight
+    return text
+
+
+def sample(sentences: list[Words], size: int) -> list[Words]:
+    """Choose some sentences as if at random, and keep them in their order.
+
+    The choice goes by a hash of each one, so a small change to a source leaves most labels cached.
+    """
+    by_hash = sorted(sentences, key=lambda words: zlib.crc32(" ".join(words).encode()))
+    chosen = set(by_hash[:size])
+    return [words for words in sentences if words in chosen]
+
+
+def letters_of(words: Sequence[str]) -> str:
     """A sentence's letters and digits in lower case, which are the same however it was cut."""
     return re.sub(r"[\W_]", "", "".join(words).lower())
 
@@ -108,7 +148,7 @@ def label(text: list[Words], treebank: Corpus, cache: Path) -> list[TaggedSenten
     """
     path = cache / "labels.tsv"
     labels = read_labels(path)
-    missing = [words for words in text if words not in labels]
+    missing = [words for words in dict.fromkeys(text) if words not in labels]
     if missing:
         teacher = trained_teacher(treebank, cache / "teacher.pt")
         for start in range(0, len(missing), LABELLED_AT_ONCE):
@@ -168,11 +208,11 @@ def mended(word: str, state: str) -> str:
     return state
 
 
-def mixed(treebank: Corpus, labelled: list[TaggedSentence]) -> Corpus:
-    """One corpus that takes stretches of the treebank, repeated, and of the labels in turn."""
+def mixed(treebank: Corpus, labelled: list[TaggedSentence], made: list[TaggedSentence]) -> Corpus:
+    """One corpus that takes a stretch of the treebank, repeated, and of the other two in turn."""
     sentences = []
     for stretch in range(STRETCHES):
-        for source, copies in ((treebank.sentences, TREEBANK_WEIGHT), (labelled, 1)):
+        for source, copies in ((treebank.sentences, TREEBANK_WEIGHT), (labelled, 1), (made, 1)):
             start = len(source) * stretch // STRETCHES
             end = len(source) * (stretch + 1) // STRETCHES
             sentences += source[start:end] * copies
@@ -186,15 +226,15 @@ def student(
 
     This is what `hmm train --thorough` does, but within tighter limits.
     """
-    corpus = mixed(treebank, labelled)
+    corpus = mixed(treebank, labelled, made_from(labelled, wordnet))
     words = corpus.word_counts()
     print(f"Counting {words.total():,} words", flush=True)
     rules = rules._replace(starters=starters(corpus.sentences, words))
     model = supervised.lexicalised(corpus, rules, LIMITS)
-    lemmas = with_wordnet(model.counts.lemmas, model.counts.words, model.states, wordnet)
+    counts = with_lemmas(model.counts, model.states, treebank, labelled, wordnet)
     # The text is older than emoji, which are used as its smileys are.
     emoji = Tally.from_nested({EMOJI: model.entry(":)")}, width=2)
-    counts = replace(model.counts, words=model.counts.words + emoji, lemmas=lemmas)
+    counts = replace(counts, words=counts.words + emoji)
     model = LexicalisedModel(model.parameters._replace(counts=counts, settings=SETTINGS))
     return fit_sentence.thorough(corpus, model, LIMITS, print)
 

@@ -1,40 +1,58 @@
 """The openly licensed text that the teacher labels. hmm_cli/data/NOTICE.md credits each source.
 
-Each source is a function that gives *passages*: sentences or paragraphs of raw text, without the
-source's own markup. `corpora` is always the folder that holds NLTK's unpacked corpora.
+Each source has a function that gives *passages*: sentences or paragraphs of raw text, without the
+source's own markup.
 """
 
 import ast
 import html
 import re
 import sysconfig
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 NOVELISTS = ("austen", "bryant", "burgess", "carroll", "chesterton", "edgeworth", "melville")
 PLAIN_SENTENCE = re.compile(r"[A-Z][a-z]+(?:,? [A-Za-z'-]+){2,}\.")  # with no code in it
 LONGEST_PHRASE = 5  # words: a longer example in WordNet is taken for a sentence
 
 
-def passages(corpora: Path) -> Iterator[str]:
-    """The passages of every source in turn: NLTK's corpora, and then Python's own library."""
-    for source in (wordnet, masc, reviews, speeches, novels, framenet):
-        yield from source(corpora)
-    yield from instructions()
+class Source(NamedTuple):
+    """One body of text, and how much of it the model is to have."""
+
+    read: Callable[[Path], Iterator[str]]  # gives the passages in a folder
+    folder: Path
+    share: int  # how many of its sentences are labelled
+    weight: int = 1  # how many times each of those is counted
 
 
-def wordnet(corpora: Path) -> Iterator[str]:
+def every_source(corpora: Path, clones: Path) -> list[Source]:
+    """List the sources, given the folder of NLTK's corpora and the folder of the two clones."""
+    return [
+        Source(wordnet, corpora / "wordnet", share=48_000),
+        Source(masc, corpora / "masc_tagged", share=33_000),
+        Source(reviews, corpora, share=8_000),
+        Source(speeches, corpora / "state_union", share=12_000),
+        Source(novels, corpora / "gutenberg", share=40_000),
+        Source(framenet, corpora / "framenet_v17", share=100_000),
+        Source(docstrings, Path(sysconfig.get_path("stdlib")), share=6_000),
+        Source(recipes, clones / "based.cooking", share=3_400, weight=3),
+        Source(manuals, clones / "tldr", share=30_000),
+    ]
+
+
+def wordnet(folder: Path) -> Iterator[str]:
     """WordNet's examples of usage. Those that seem to be sentences are written as sentences."""
     for part in ("verb", "noun", "adj", "adv"):
-        for example in re.findall(r'"([^"\n]+)"', _read(corpora / "wordnet" / f"data.{part}")):
+        for example in re.findall(r'"([^"\n]+)"', _read(folder / f"data.{part}")):
             if part == "verb" or example[0].isupper() or len(example.split()) > LONGEST_PHRASE:
                 example = _as_sentence(example)
             yield example.replace("`", "'")
 
 
-def masc(corpora: Path) -> Iterator[str]:
+def masc(folder: Path) -> Iterator[str]:
     """MASC's speech, letters, e-mail, blogs, tweets, news and fiction, without its own tags."""
-    for path in sorted(corpora.glob("masc_tagged/*/*.txt")):
+    for path in sorted(folder.glob("*/*.txt")):
         for line in _read(path, "utf-8").split("\n"):
             yield " ".join(word_and_tag.rpartition("_")[0] for word_and_tag in line.split())
 
@@ -46,43 +64,57 @@ def reviews(corpora: Path) -> Iterator[str]:
             yield from re.findall(r"##(.+)", _read(path))
 
 
-def speeches(corpora: Path) -> Iterator[str]:
+def speeches(folder: Path) -> Iterator[str]:
     """The lines of the State of the Union addresses."""
-    for path in sorted(corpora.glob("state_union/*.txt")):
+    for path in sorted(folder.glob("*.txt")):
         yield from _read(path).split("\n")
 
 
-def novels(corpora: Path) -> Iterator[str]:
+def novels(folder: Path) -> Iterator[str]:
     """The paragraphs of Project Gutenberg's books by the `NOVELISTS`, each on one line."""
-    for path in sorted(corpora.glob("gutenberg/*.txt")):
+    for path in sorted(folder.glob("*.txt")):
         if path.name.startswith(NOVELISTS):
             text = _read(path).replace("_", "").replace("`", "'")  # italics, and opening quotes
             for paragraph in re.split(r"\n\s*\n", text):
                 yield " ".join(paragraph.split())
 
 
-def framenet(corpora: Path) -> Iterator[str]:
+def framenet(folder: Path) -> Iterator[str]:
     """The sentences in FrameNet's folders `fulltext` and `lu`, with plain quotation marks."""
-    for path in sorted(corpora.glob("framenet_v17/[lf]u*/*.xml")):
+    for path in sorted(folder.glob("[lf]u*/*.xml")):
         for text in re.findall(r"<text>(.*?)</text>", _read(path, "utf-8")):
             yield re.sub("``|''|`", '"', html.unescape(text))
 
 
-def instructions() -> Iterator[str]:
-    """The plain sentences in the docstrings of Python's standard library.
+def recipes(folder: Path) -> Iterator[str]:
+    """The numbered steps of based.cooking's recipes, without Markdown's links and emphasis."""
+    for path in sorted(folder.glob("content/*.md")):
+        for step in re.findall(r"^\d+\. (.+)", _read(path, "utf-8"), re.MULTILINE):
+            unlinked = re.sub(r"\[([^]]*)\]\([^)]*\)", r"\1", step)
+            yield re.sub(r"[*_`]", "", unlinked)
 
-    They are mostly commands, which the other sources are short of.
+
+def manuals(folder: Path) -> Iterator[str]:
+    """The lines of tldr's pages that say what a command does, apart from any that quote code.
+
+    `- [l]ist all services:` gives `List all services.`
     """
-    library = Path(sysconfig.get_path("stdlib"))
+    for path in sorted(folder.glob("pages/**/*.md")):
+        for line in re.findall(r"^[->] ([^`<\n]+)$", _read(path, "utf-8"), re.MULTILINE):
+            yield _as_sentence(re.sub(r"[][]", "", line).removesuffix(":"))
+
+
+def docstrings(library: Path) -> Iterator[str]:
+    """The plain sentences in the docstrings of Python's standard library."""
     for path in sorted([*library.glob("*.py"), *library.glob("*/*.py")]):
         if path.parent.name in ("test", "site-packages"):
             continue
-        for docstring in _docstrings(path):
+        for docstring in _docstrings_in(path):
             sentences = re.split(r"(?<=\.) ", " ".join(docstring.split()))
             yield from filter(PLAIN_SENTENCE.fullmatch, sentences)
 
 
-def _docstrings(path: Path) -> Iterator[str]:
+def _docstrings_in(path: Path) -> Iterator[str]:
     """The docstring of each function and class in a Python file, or "" where there is none."""
     for node in ast.walk(ast.parse(path.read_bytes())):
         if isinstance(node, ast.FunctionDef | ast.ClassDef):
