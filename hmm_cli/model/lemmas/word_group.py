@@ -55,8 +55,14 @@ class WordGroup:
         for spelling in spellings:
             if rule := self.rules.get(spelling):
                 change, swap = parse_rule(rule)
+                if spelling != word and change == NO_CHANGE and self._keeps_capitals(word):
+                    spelling = word  # that the corpus has `becca` does not make `Becca` lose its B
                 return apply_rule(spelling, change, swap) or spelling
         return ""
+
+    def _keeps_capitals(self, word: str) -> bool:
+        """Whether words like this one mostly keep their capitals. One in all capitals does not."""
+        return not word.isupper() and self._change_by_style.get(self._style(word)) == NO_CHANGE
 
     def guess(self, word: str, known_lemmas: Container[str]) -> str:
         """Return the likeliest lemma of a word that the group lacks, or the word if no swap fits.

@@ -26,11 +26,17 @@ Reading = tuple[str, ...]  # the words of a token, folded
 def with_clitics(rules: TokenRules, writing: Writing) -> TokenRules:
     """The rules, with the corpus's contractions and clitics."""
     readings: defaultdict[str, Counter[Reading]] = defaultdict(Counter)
+    misspelt = set()
     for sentence in writing.sentences:
         for start, end, text in sentence.multiwords:
             words = sentence.words[start:end]
             if len(words) > 1 and not word_class(text):
                 readings[fold(text)][tuple(map(fold, words))] += 1
+                if any(start <= position < end for position in sentence.oddities):
+                    misspelt.add(fold(text))
+    for text in misspelt:
+        if readings[text].total() == 1:  # one `bakers` for `baker's` must not cut all the others
+            del readings[text]
     usual = {text: own.most_common(1)[0][0] for text, own in readings.items()}
     as_one_word: Counter[str] = Counter()
     for word, count in writing.words.items():
