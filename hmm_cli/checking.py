@@ -89,7 +89,10 @@ def suspects(corpus: Corpus, progress: Callable[[str], None] = lambda _: None) -
     # Lemmas play no part here, so the models are spared learning them.
     tagged = [sentence._replace(lemmas=()) for sentence in corpus.sentences if any(sentence.tags)]
     if len(tagged) < 2:
-        raise HmmError("checking needs at least two tagged sentences")
+        raise HmmError(
+            "the corpus needs at least two tagged sentences, so that each can be checked against "
+            "the others"
+        )
     corpus = Corpus(tagged, corpus.tagsets)
 
     intended_tags = slips(corpus.tag_counts())

@@ -92,7 +92,9 @@ def cross_validate(
 ) -> Summary:
     """Cut a corpus into folds, and score each fold with a model that `fit` trains on the rest."""
     if folds > len(corpus):
-        raise HmmError(f"{folds} folds need as many sentences, not {len(corpus)}")
+        raise HmmError(
+            f"{folds} folds need at least as many sentences, and the corpus has only {len(corpus)}"
+        )
     scores = Scores()
     accuracies = []
     for held_out, rest in hold_out_folds(corpus, folds, progress):
@@ -120,9 +122,9 @@ def _refuse_another_tagset(summary: Summary, states: States) -> None:
         gold_tags = listed(lacking, TAGS_IN_MESSAGE)
         model_tags = listed(states.tagset().names, TAGS_IN_MESSAGE)
         raise HmmError(
-            f"the gold tags are from another tag set: the model lacks {share:.0%} of them "
-            f"({gold_tags}), and has {model_tags} ({', '.join(states.tagsets)}). "
-            "Use another `tag_column` or another model"
+            f"the corpus's tags are from another tag set: the model lacks {share:.0%} of them "
+            f"({gold_tags}), and has {model_tags} ({', '.join(states.tagsets)}). Use another "
+            "`tag_column` or another model"
         )
 
 

@@ -152,7 +152,7 @@ class Tagger:
     def tokenise(self, text: str) -> list[list[str]]:
         """Split raw text into sentences and words."""
         if not isinstance(text, str):
-            raise TypeError("text is one string; use tag for a list of words")
+            raise TypeError("the text must be one string. For a list of words, use tag")
         return self._passage([text]).word_lists()
 
     @overload
@@ -186,7 +186,7 @@ class Tagger:
         An empty text gives an empty list, and so does a missing one: None, NaN or pandas' NA.
         """
         if isinstance(texts, str):
-            raise TypeError("annotate_texts takes many texts; use annotate for one")
+            raise TypeError("annotate_texts takes many texts. For a single text, use annotate")
         return self._tokens_by_text(map(_text_of, texts))
 
     def explain(
@@ -331,18 +331,18 @@ def _text_of(value: object) -> str:
         return value
     if str(value) in _MISSING_VALUES:
         return ""
-    raise TypeError(f"each text is a string or None, not {type(value).__name__}")
+    raise TypeError(f"each text must be a string or None, not {type(value).__name__}")
 
 
 def _checked_words(sentence: Iterable[str]) -> list[str]:
     """Return a caller's sentence as a list, having checked that each word is a non-empty string."""
     if isinstance(sentence, str):
-        raise TypeError("a sentence is a list of words; use tag_text for a string")
+        raise TypeError("a sentence must be a list of words. For a string, use tag_text")
     words = list(sentence)
     try:
         "".join(words)  # which checks the type of every word without a loop in Python
     except TypeError:
-        raise TypeError("a sentence is a list of words, each of them a string") from None
+        raise TypeError("a sentence must be a list of words, each of them a string") from None
     if not all(words):
         raise HmmError(f"word {words.index('') + 1} is empty")
     return words

@@ -57,24 +57,38 @@ class TrainOptions(NamedTuple):
         if not 0 <= self.add_k <= MAX_NUMBER:
             raise UsageError(f"`add_k` must be a number from 0 up, not {self.add_k}")
         if (self.add_k or self.end) and not self.textbook:
-            raise UsageError("`add_k` and `end` shape the textbook model, so they need `textbook`")
+            raise UsageError(
+                "`add_k` and `end` apply only to the textbook model, so they need `textbook`"
+            )
         if self.thorough and self.textbook:
-            raise UsageError("`thorough` adds to the default model, not to `textbook`")
+            raise UsageError(
+                "`thorough` adds clues to the default kind of model, so it cannot be used with "
+                "`textbook`"
+            )
         if base and (self.textbook or self.thorough):
-            raise UsageError("a `base` keeps its own kind, so it takes no `textbook` or `thorough`")
+            raise UsageError(
+                "the new model is of the same kind as its `base`, so `textbook` and `thorough` "
+                "cannot be used"
+            )
         is_classroom = self.textbook or isinstance(base, ClassroomModel)
         runs_baum_welch = is_classroom and bool(self.untagged)
         if self.iterations is not None and not (runs_baum_welch and self.iterations > 0):
             raise UsageError(
-                "`iterations` counts from 1, and needs `untagged` with a hand-written or "
-                "textbook model"
+                "`iterations` must be 1 or more, and applies only when a hand-written or "
+                "textbook model learns from `untagged` text"
             )
         if self.text_column and not self.untagged:
-            raise UsageError("`text_column` says where the text of `untagged` files is")
+            raise UsageError(
+                "`text_column` says where the text lies in the files given as `untagged`, and "
+                "none was given"
+            )
         if self.untagged and not (has_corpus or base):
             raise UsageError("`untagged` needs something to start from: a corpus, or a `base`")
         if base and has_corpus and not base.counts:
-            raise UsageError("a hand-written `base` has no counts to add to: use only `untagged`")
+            raise UsageError(
+                "a hand-written `base` has no counts to which a corpus could be added. It can "
+                "learn only from `untagged` text"
+            )
 
 
 def train(

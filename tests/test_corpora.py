@@ -199,7 +199,7 @@ def test_a_large_tag_set_is_found_without_a_heading(count):
 
 def test_a_column_nearly_as_varied_as_the_words_is_not_taken_for_tags():
     path = write("c", two_columns(with_different_tags(145)))
-    assert "found no tags" in failure("train", path)
+    assert "seems to have no tags" in failure("train", path)
 
 
 def test_two_columns_make_joined_states():
@@ -285,18 +285,30 @@ def test_advice_works_when_it_is_followed(content):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (CLEAN.replace("night\tNOUN", "night"), "c, line 4: expected 2 columns, found 1: 'night'"),
-        (CLEAN.replace("night\t", "late\tnight\t"), "c, line 4: expected 2 columns, found 3"),
-        (CLEAN.replace("night\t", "\t"), "c, line 4: the word is missing"),
-        (inline("/").replace("tree/NOUN", "tree"), "c, line 2: 'tree' is not word/TAG"),
-        (LAYOUTS["conll-u"].replace("\troot", "", 1), "c, line 2: expected 10 columns"),
+        (
+            CLEAN.replace("night\tNOUN", "night"),
+            "c, line 4: this line should have 2 columns, but it has 1",
+        ),
+        (
+            CLEAN.replace("night\t", "late\tnight\t"),
+            "c, line 4: this line should have 2 columns, but it has 3",
+        ),
+        (CLEAN.replace("night\t", "\t"), "c, line 4: this line has a tag, but the word is missing"),
+        (
+            inline("/").replace("tree/NOUN", "tree"),
+            "c, line 2: 'tree' should be a word and its tag",
+        ),
+        (
+            LAYOUTS["conll-u"].replace("\troot", "", 1),
+            "c, line 2: this line should have 10 columns",
+        ),
         (conllu(["1 Dogs _ NNS", "2 bark _ VBP"]), "column 5 has some: use --tag-column xpos"),
         ("The dog barks at night.\nIt is loud, and we wake up.\n", "no tags"),
         ("Dogs bark\nCats sleep\nBirds sing\n", "no tags"),
         (rows("{w}"), "no tags"),
         (rows("{w}\t{l}"), "no tags"),
         (" \n\n", "c is empty"),
-        ("word,tag\n", "found no words"),
+        ("word,tag\n", "c has no words"),
         ("dog_N_NN barks_V_VM\n", "with a tag still on them, as in 'dog_N'"),
         ('{"tokens": ["A", "cat"], "pos_tags": [3, 7]}\n', "the tags are numbers"),
         ('[\n {"word": "A", "tag": "DT"}\n]\n', "c, line 1: this is JSON, but"),

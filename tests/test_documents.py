@@ -242,7 +242,7 @@ def test_json_lines_that_cannot_be_tagged():
     assert "Save it as JSON Lines" in failure("tag", write("a.json", '[\n {\n  "body": "Go"}]'))
     write("a.jsonl", '{"id": 1, "body": "Go"}\n{"body": 7}\nGo\n')
     assert failure("tag", "a.jsonl").endswith("--text-column: 'id' 'body'")
-    assert "the keys are 'id' 'body'" in failure("tag", "a.jsonl", "--text-column", "text")
+    assert "The keys are 'id' 'body'" in failure("tag", "a.jsonl", "--text-column", "text")
     assert "line 2: the value of 'body'" in failure("tag", "a.jsonl", "--text-column", "body")
     write("a.jsonl", '{"body": "Go"}\nGo\n')
     assert "line 2: expected a JSON object" in failure("tag", "a.jsonl", "--text-column", "body")
@@ -288,7 +288,7 @@ def test_another_separator_trains_again(options):
 
 def test_a_separator_that_cannot_be_used():
     assert "inline" in failure("tag", "--separator", "_", "--to", "csv", stdin="Go", status=2)
-    assert "one mark" in hmm("tag", "--separator", " ", status=2).stderr
+    assert "a single mark" in hmm("tag", "--separator", " ", status=2).stderr
 
 
 @pytest.mark.parametrize("mark", "/_")

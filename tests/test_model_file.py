@@ -148,7 +148,7 @@ def test_a_failed_save_leaves_the_old_model_whole(monkeypatch, fault, status):
         (0, ["start", "Noun"], True, "not true"),
         (0, ["transitions", "Noun", "verb"], 0.1, "transitions.Noun names 'verb'"),
         (0, ["transitions", "Noun"], [0.1, 0.9], "transitions.Noun must be an object"),
-        (0, ["ends"], {"Noun": 1}, "unknown field 'ends'"),
+        (0, ["ends"], {"Noun": 1}, "has no field called 'ends'"),
         (0, ["start"], ..., "no field 'start'"),
         (1, ["version"], 4, "format version 4"),
         (1, ["tokenising", "segmenter"], "i2:AAE=", "tokenising.segmenter is damaged"),
@@ -180,7 +180,7 @@ def test_errors_name_the_field(which, path, value, message):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ('{"start":\n {"Noun": .6}}', "line 2, column 11: not valid JSON"),
+        ('{"start":\n {"Noun": .6}}', "line 2, column 11: this is not valid JSON"),
         ('{"start": {"Noun": .8}}', "write 0.8, not .8"),
         ('{"start": {"Noun": 1/3}}', 'quotation marks, as in "1/3"'),
         (DOGS.read_text()[:200], "not valid JSON"),

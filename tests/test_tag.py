@@ -187,7 +187,7 @@ def test_errors():
         failure("explain", stdin=b"caf\xe9"),
     ):
         assert line.endswith("save it as UTF-8")  # neither has an --encoding to give
-    assert "not a text encoding" in hmm("tag", "--encoding", "hex", status=2).stderr
+    assert "not the name of a text encoding" in hmm("tag", "--encoding", "hex", status=2).stderr
 
 
 def test_endless_lines_and_paragraphs_are_refused(monkeypatch):

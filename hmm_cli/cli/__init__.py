@@ -19,7 +19,8 @@ from hmm_cli.cli.streams import stand_in_for_closed_streams
 _COMMANDS_OF_WORDS = ("show", "explain")
 
 app = typer.Typer(
-    help="A part-of-speech tagger on hidden Markov models that can show its working.",
+    help="hmm tags each word of a text with its part of speech, such as noun or verb, and can "
+    "show how it chose. To learn about one command, run: hmm COMMAND --help",
     epilog='Example: echo "Dogs bark" | hmm tag',
     no_args_is_help=True,
     rich_markup_mode=None,

@@ -33,14 +33,21 @@ def check(
     limit: Annotated[
         int | None,
         typer.Option(
-            min=1, metavar="N", help=f"How many to list. Default: {USUAL_LIMIT}, or all in JSON."
+            min=1,
+            metavar="N",
+            help=f"List at most N tags. Without this option, the table has {USUAL_LIMIT} and "
+            "JSON has them all.",
         ),
     ] = None,
     as_json: options.Json = False,
     *,
     reading: "CorpusOptions",
 ) -> None:
-    """List likely mistakes in a corpus's tags."""
+    """List likely mistakes in a corpus's tags.
+
+    Each part of the corpus is tagged by a model of the other parts. The tags that it would change
+    are listed, starting with those that it is surest about.
+    """
     from hmm_cli import checking
     from hmm_cli.formats.corpus import read_corpus
 

@@ -33,7 +33,10 @@ def evaluate(
     folds: Annotated[
         int | None,
         typer.Option(
-            min=2, metavar="K", help="Cross-validate: train on all parts but one, K times."
+            min=2,
+            metavar="K",
+            help="Cut the corpus into K parts, and score each part with a model that is "
+            "trained on the others.",
         ),
     ] = None,
     as_json: options.Json = False,
@@ -41,7 +44,11 @@ def evaluate(
     training: "TrainOptions",
     reading: "CorpusOptions",
 ) -> None:
-    """Score a model on tagged text, or cross-validate a corpus."""
+    """Measure how often a model's tags are right.
+
+    The model tags the words of a corpus, and its tags are compared with the corpus's own. For a
+    fair score, use a corpus that it was not trained on, or give --folds.
+    """
     from hmm_cli import evaluation
     from hmm_cli.formats.corpus import read_corpus
     from hmm_cli.languages import names
@@ -50,7 +57,7 @@ def evaluate(
     from hmm_cli.trainer import TrainOptions, fit
 
     if folds and model:
-        raise UsageError("--folds trains its own models, so it takes no --model")
+        raise UsageError("--folds trains its own models, so it cannot be used with --model")
     if not folds and training != TrainOptions():
         raise UsageError(
             "--textbook, --add-k, --end and --thorough say how to train, so they need --folds"
@@ -121,7 +128,10 @@ def _notes(summary: "Summary") -> list[str]:
         folds = summary["folds"]
         notes.append(f"The folds range from {_percent(min(folds))} to {_percent(max(folds))}.")
     if summary["no_path"]:
-        notes.append(f"Sentences with no possible path, all counted wrong: {summary['no_path']:,}.")
+        notes.append(
+            "Any sentence with no possible path is counted as all wrong. The number of those is "
+            f"{summary['no_path']:,}."
+        )
     if lacking := summary["lacking"]:
         notes.append(
             f"The model lacks the gold tag of {sum(lacking.values()):,} of the words, "

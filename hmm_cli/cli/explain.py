@@ -30,7 +30,11 @@ _SMALLER_MODEL = 'Next, add --steps, or try a simple model: hmm explain -m dogs-
 def explain(
     text: Annotated[
         list[str] | None,
-        typer.Argument(metavar="TEXT", help="A sentence or a few. Default: stdin."),
+        typer.Argument(
+            metavar="TEXT",
+            help="Explain this sentence, or these few sentences. Without any, standard input is "
+            "read.",
+        ),
     ] = None,
     model: options.Model = None,
     form: Annotated[
@@ -38,39 +42,69 @@ def explain(
         typer.Option(
             "--from",
             case_sensitive=False,
-            help="Raw text, tokens between spaces, or single characters such as dice rolls.",
+            help="Say how the input is cut into words: as ordinary text, only at its spaces "
+            "(tokens), or into single characters such as dice rolls.",
         ),
     ] = "text",
     steps: Annotated[
         bool, typer.Option("--steps", help="Show every product, and the counts behind it.")
     ] = False,
-    log: Annotated[bool, typer.Option("--log", help="Show natural logarithms.")] = False,
+    log: Annotated[
+        bool, typer.Option("--log", help="Show each probability as its natural logarithm.")
+    ] = False,
     why_not: Annotated[
         list[str] | None,
-        typer.Option(metavar="WORD=TAG", help="Show why a word, or a position, lost this tag."),
+        typer.Option(
+            metavar="WORD=TAG",
+            help="Show why a word did not get this tag, as in like=VERB. A number stands for the "
+            "word at that position.",
+        ),
     ] = None,
     algorithm: Annotated[
         Literal["viterbi", "forward", "backward", "posterior"],
-        typer.Option(case_sensitive=False, help="Which table to fill."),
+        typer.Option(
+            case_sensitive=False,
+            help="Fill the table by this algorithm. Viterbi finds the best path, and the others "
+            "add up all the paths.",
+        ),
     ] = "viterbi",
     paths: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="List the N best paths, up to 1,000.")
+        int | None,
+        typer.Option(
+            min=1,
+            metavar="N",
+            help="List the N best paths. A path is one choice of tag for each word, and N may be "
+            "up to 1,000.",
+        ),
     ] = None,
     path: Annotated[
         str | None,
-        typer.Option(metavar='"TAG TAG ..."', help="Score this path beside the best one."),
+        typer.Option(
+            metavar='"TAG TAG ..."',
+            help="Score your own path beside the best one. Give a tag for each word.",
+        ),
     ] = None,
     states: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Show each word's N likeliest states.")
+        int | None,
+        typer.Option(
+            min=1,
+            metavar="N",
+            help="Show each word's N likeliest states. A large model divides each tag into "
+            "several states.",
+        ),
     ] = None,
     output: Annotated[
         Literal["table", "json", "markdown", "latex", "svg"],
-        typer.Option("--to", case_sensitive=False, help="The format to write."),
+        typer.Option("--to", case_sensitive=False, help="Write the explanation in this format."),
     ] = "table",
     tagset: options.Tagset = None,
     lexicon: options.Lexicon = None,
 ) -> None:
-    """Show the Viterbi trellis of a sentence."""
+    """Show how the tags of a sentence were chosen.
+
+    This prints the trellis, which is a table with a column for each word and a row for each tag.
+    Each cell holds the score of the best way to get there, and names the tag that it came from.
+    """
     from hmm_cli.explain import Explanation, View
     from hmm_cli.languages import names
     from hmm_cli.tagger import Tagger

@@ -23,13 +23,21 @@ Examples:
 def get(
     wanted: Annotated[
         list[str] | None,
-        typer.Argument(metavar="LANGUAGE", help="Names or codes. Without any, list them all."),
+        typer.Argument(
+            metavar="LANGUAGE",
+            help="Install these languages, given by name or by code, as in german or de. Without "
+            "any, all the languages are listed.",
+        ),
     ] = None,
     force: Annotated[
         bool, typer.Option("--force", help="Install a language again, even if it is there.")
     ] = False,
 ) -> None:
-    """Download a language's treebank, and train and install its model."""
+    """Install a model for another language.
+
+    This downloads a treebank, which is a collection of sentences that people have tagged, and
+    trains a model on it. Afterwards, name the language with -m.
+    """
     from hmm_cli.languages import names
 
     if not wanted:

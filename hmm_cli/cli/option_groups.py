@@ -78,34 +78,44 @@ def _check_separator(typed: str | None) -> str | None:
         return None
     separator = _SEPARATOR_NAMES.get(typed.lower(), typed)
     if len(separator) != 1:
-        raise typer.BadParameter("give one character, or tab or space")
+        raise typer.BadParameter("it must be one character, or the word tab or space")
     return separator
 
 
 def corpus_options(
     format: Annotated[
-        str | None, format_option("--format", Formats.CORPUS, help="The layout. Default: detected.")
+        str | None,
+        format_option(
+            "--format",
+            Formats.CORPUS,
+            help="Read the corpus in this format. Without this option, hmm works the format out "
+            "and says which it chose.",
+        ),
     ] = None,
     word_column: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="The column of words, counting from 1.")
+        int | None,
+        typer.Option(min=1, metavar="N", help="Take the words from column N, counting from 1."),
     ] = None,
     tag_column: Annotated[
         str | None,
         typer.Option(
             metavar="COLUMN",
             callback=_check_tag_column,
-            help="The column of tags: a number, upos, xpos, or several, as in upos,xpos,feats.",
+            help="Take the tags from this column. Give its number or, for CoNLL-U, upos or xpos. "
+            "To learn several at once, join them, as in upos,xpos,feats.",
         ),
     ] = None,
     lemma_column: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="The column of lemmas.")
+        int | None,
+        typer.Option(min=1, metavar="N", help="Take the lemmas (dictionary forms) from column N."),
     ] = None,
     separator: Annotated[
         str | None,
         typer.Option(
             metavar="C",
             callback=_check_separator,
-            help="What separates columns, or a word from its tag: a character, tab or space.",
+            help="Say what lies between the columns, or between a word and its tag. Give one "
+            "character, or the word tab or space.",
         ),
     ] = None,
     encoding: options.Encoding = "utf-8",
@@ -126,16 +136,32 @@ def corpus_options(
 def training_options(
     textbook: Annotated[
         bool,
-        typer.Option("--textbook", help="Plain count-and-divide estimates, as in the classroom."),
+        typer.Option(
+            "--textbook",
+            help="Train the simple model of the textbooks, whose probabilities are just counts "
+            "divided by totals.",
+        ),
     ] = False,
     add_k: Annotated[
-        float, typer.Option(metavar="K", help="With --textbook, add this to every count.")
+        float,
+        typer.Option(
+            metavar="K",
+            help="With --textbook, add K to every count, so that nothing is impossible.",
+        ),
     ] = 0.0,
     end: Annotated[
-        bool, typer.Option("--end", help="With --textbook, count an end state.")
+        bool,
+        typer.Option(
+            "--end", help="With --textbook, also learn how likely each tag is to end a sentence."
+        ),
     ] = False,
     thorough: Annotated[
-        bool, typer.Option("--thorough", help="Also fit clues from the whole sentence. Slower.")
+        bool,
+        typer.Option(
+            "--thorough",
+            help="Also learn clues from the whole sentence. The model is a little more accurate, "
+            "and takes longer to train.",
+        ),
     ] = False,
 ) -> "TrainOptions":
     """Gather the options that say what kind of model to train."""

@@ -18,7 +18,9 @@ def _check_encoding(name: str) -> str:
     try:
         check_encoding(name)
     except UsageError:
-        raise typer.BadParameter(f"{name!r} is not a text encoding") from None
+        raise typer.BadParameter(
+            f"{name!r} is not the name of a text encoding, such as utf-8 or latin-1"
+        ) from None
     return name
 
 
@@ -28,23 +30,40 @@ Model = Annotated[
         "--model",
         "-m",
         metavar="MODEL",
-        help="A model file, an installed language such as german, or an example: dogs-bark, janet "
-        "or ice-cream. Default: $HMM_MODEL, else ./hmm-model.json, else english.",
+        help="Use this model. It may be a file, an installed language such as german, or one of "
+        "the examples dogs-bark, janet and ice-cream. Without this option, hmm looks for "
+        "$HMM_MODEL, then for ./hmm-model.json, and then uses the bundled English model.",
     ),
 ]
 Tagset = Annotated[
     str | None,
-    typer.Option(metavar="NAME", help="Which tags a model of two columns gives, such as xpos."),
+    typer.Option(
+        metavar="NAME",
+        help="Give the tags of this tag set, if the model has several. The English model has "
+        "upos (such as NOUN) and xpos (such as NNS).",
+    ),
 ]
 Lexicon = Annotated[
     Path | None,
-    typer.Option(metavar="FILE", help="Lines of a word, its allowed tags and perhaps its lemma."),
+    typer.Option(
+        metavar="FILE",
+        help="Allow some words only certain tags. Each line of FILE has a word and its tags, "
+        "separated by tabs, and a lemma may follow a tag.",
+    ),
 ]
 Encoding = Annotated[
-    str, typer.Option(metavar="NAME", callback=_check_encoding, help="The encoding of the input.")
+    str,
+    typer.Option(
+        metavar="NAME",
+        callback=_check_encoding,
+        help="Read the input in this encoding, such as latin-1.",
+    ),
 ]
 Corpora = Annotated[
     list[str] | None,
-    typer.Argument(metavar="CORPUS", help="Tagged files or folders. Default or -: stdin."),
+    typer.Argument(
+        metavar="CORPUS",
+        help="Read these tagged files or folders. Without any, standard input is read.",
+    ),
 ]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON in place of tables.")]

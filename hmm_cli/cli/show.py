@@ -24,12 +24,14 @@ Examples:
 def show(
     words: Annotated[
         list[str] | None,
-        typer.Argument(metavar="WORD", help="Words to look up. Default: the tables."),
+        typer.Argument(
+            metavar="WORD", help="Look up these words. Without any, the model's tables are printed."
+        ),
     ] = None,
     model: options.Model = None,
     output: Annotated[
         Literal["table", "json", "markdown", "latex", "csv"],
-        typer.Option("--to", case_sensitive=False, help="The format to write."),
+        typer.Option("--to", case_sensitive=False, help="Write the tables in this format."),
     ] = "table",
 ) -> None:
     """Print a model's tables, or what it knows of some words."""

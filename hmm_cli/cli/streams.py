@@ -129,7 +129,7 @@ def inputs(paths: Sequence[str] | None, what: str) -> Sequence[str]:
     if paths:
         return paths
     if sys.stdin.isatty():
-        raise UsageError(f"name {what}, or pipe one in")
+        raise UsageError(f"there is nothing to read: name {what}, or pipe one in")
     return [STDIN]
 
 

@@ -34,7 +34,7 @@ Examples:
 def _check_separator(typed: str | None) -> str | None:
     """Return the value of --separator, or refuse one that would make the output unreadable."""
     if typed is not None and (len(typed) != 1 or typed.isalnum() or not typed.strip()):
-        raise typer.BadParameter("give one mark, such as _")
+        raise typer.BadParameter("it must be a single mark, such as _")
     return typed
 
 
@@ -43,7 +43,9 @@ def tag(
     files: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="FILE", help="Files, plain or .gz, or folders. Default or -: stdin."
+            metavar="FILE",
+            help="Tag these files, or every text file in these folders. Without any, "
+            "standard input is tagged.",
         ),
     ] = None,
     model: options.Model = None,
@@ -52,29 +54,37 @@ def tag(
         format_option(
             "--from",
             Formats.INPUT,
-            help="Raw text; hard-wrapped raw text; a sentence of tokens a line; a token a line; "
-            "CoNLL-U; single characters; HTML or XML; or subtitles. Default: text, unless the "
-            "input's name or structure says otherwise.",
+            help="Read the input in this format. Without this option, it is ordinary text unless "
+            "its name or structure shows otherwise. Use paragraphs if sentences run over line "
+            "ends, tokens if each line is a sentence already cut into words, and vertical if "
+            "each line is one word.",
         ),
     ] = None,
     text_column: Annotated[
         str | None,
         typer.Option(
             metavar="NAME",
-            help="Tag the text in this column of a sheet, or this key of JSON Lines.",
+            help="Tag the text in this column of a spreadsheet, or under this key of JSON Lines, "
+            "and keep everything else.",
         ),
     ] = None,
     destination: Annotated[
         str | None,
-        typer.Option("--output", "-o", metavar="PATH", help="A file, or a folder for a file each."),
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="PATH",
+            help="Write to this file. If PATH is a folder, each input gets its own file there.",
+        ),
     ] = None,
     output: Annotated[
         str | None,
         format_option(
             "--to",
             Formats.OUTPUT,
-            help="The format to write. Default: a table's own columns, else the format that the "
-            "extension of -o names, else inline.",
+            help="Write this format. Without this option, a table keeps its own columns, and "
+            "text becomes word/TAG unless the extension of -o names a format. The format counts "
+            "is a frequency list.",
         ),
     ] = None,
     separator: Annotated[
@@ -82,16 +92,21 @@ def tag(
         typer.Option(
             metavar="C",
             callback=_check_separator,
-            help="What goes between a word and its tag in inline output. Default: a slash.",
+            help="Put this mark between each word and its tag, in place of a slash.",
         ),
     ] = None,
     tagset: options.Tagset = None,
-    lemmas: Annotated[bool, typer.Option("--lemmas", help="Add each word's lemma.")] = False,
+    lemmas: Annotated[
+        bool, typer.Option("--lemmas", help="Add each word's lemma, which is its dictionary form.")
+    ] = False,
     confidence: Annotated[
-        bool, typer.Option("--confidence", help="Add each tag's probability.")
+        bool, typer.Option("--confidence", help="Add the probability that each tag is right.")
     ] = False,
     keep_tags: Annotated[
-        bool, typer.Option("--keep-tags", help="Keep the input's tags, and fill the gaps.")
+        bool,
+        typer.Option(
+            "--keep-tags", help="Keep the tags that a table already has, and fill only the gaps."
+        ),
     ] = False,
     least_sure: Annotated[
         int | None,
@@ -106,12 +121,16 @@ def tag(
             min=1,
             max=MAX_JOBS,
             metavar="N",
-            help="Processes to use on large input. Default: one for each core.",
+            help="Use N processes on large input. Without this option, there is one for each core.",
         ),
     ] = None,
     encoding: options.Encoding = "utf-8",
 ) -> None:
-    """Tag each word with its part of speech."""
+    """Tag each word with its part of speech.
+
+    A tag says what kind of word it is, such as NOUN or VERB. The text is taken to be English unless
+    you name another model with -m.
+    """
     from hmm_cli.formats.blocks import STDIN
     from hmm_cli.formats.interface import InputOptions
     from hmm_cli.formats.outputs import named_format
@@ -171,8 +190,8 @@ def _refuse_text_as_files(files: list[str]) -> None:
     if files and not any(os.path.lexists(name) or _LIKE_A_PATH.search(name) for name in files):
         text = " ".join(files)
         raise HmmError(
-            f"{text}: No such file or directory. To tag the words themselves, pipe them in: "
-            f"echo {shlex.quote(text)} | hmm tag"
+            f"there is no file or folder called {text}. To tag the words themselves, pipe them "
+            f"in: echo {shlex.quote(text)} | hmm tag"
         )
 
 
@@ -182,8 +201,8 @@ def _check_least_sure(tagging: "TagOptions", plan: "Plan") -> None:
 
     if tagging.keep_tags or tagging.output == "counts" or plan.to_folder or plan.in_place:
         raise UsageError(
-            "--least-sure writes a few sentences to one new file, without --keep-tags or "
-            "--to counts"
+            "--least-sure writes a few sentences to one new file, so it cannot write to a folder "
+            "or over its input, and cannot be used with --keep-tags or --to counts"
         )
     if plan.output and has_contents(plan.output):
         raise HmmError(

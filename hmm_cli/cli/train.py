@@ -38,33 +38,55 @@ def train(
             "-m",
             "-o",
             metavar="PATH",
-            help="Where to save the model. Default: $HMM_MODEL, else ./hmm-model.json.",
+            help="Save the model in this file. Without this option, it goes in $HMM_MODEL if "
+            "that is set, and otherwise in ./hmm-model.json.",
         ),
     ] = None,
     *,
     training: "TrainOptions",
     base: Annotated[
         str | None,
-        typer.Option(metavar="MODEL", help="Add to this model, and leave its file alone."),
+        typer.Option(
+            metavar="MODEL",
+            help="Start from this model, and add what the corpus teaches. Its own file is not "
+            "changed.",
+        ),
     ] = None,
     untagged: Annotated[
         list[str] | None,
-        typer.Option(metavar="FILE", help="Also learn from this file or folder of plain text."),
+        typer.Option(
+            metavar="FILE",
+            help="Also learn from this file or folder of plain text, which has no tags.",
+        ),
     ] = None,
     text_column: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="The column or key of the text in --untagged files."),
+        typer.Option(
+            metavar="NAME",
+            help="If the --untagged files are spreadsheets or JSON Lines, take the text from "
+            "this column or key.",
+        ),
     ] = None,
     iterations: Annotated[
         int | None,
-        typer.Option(min=1, metavar="N", help="Rounds of Baum-Welch. Default: until it settles."),
+        typer.Option(
+            min=1,
+            metavar="N",
+            help="Stop after N rounds of Baum-Welch, which is how a textbook or hand-written "
+            "model learns from --untagged text. Without this option, it runs until the model "
+            "stops improving.",
+        ),
     ] = None,
     force: Annotated[
         bool, typer.Option("--force", help="Replace the file even if it is not a trained model.")
     ] = False,
     reading: "CorpusOptions",
 ) -> None:
-    """Learn a model from tagged text, or add to one."""
+    """Learn a model from tagged text, or add to one.
+
+    A corpus is text whose words have been tagged already. It may have a word and its tag on each
+    line, or lines of word/TAG pairs, or be a spreadsheet, CoNLL-U or JSON Lines.
+    """
     from hmm_cli.formats.corpus import read_corpus
     from hmm_cli.languages import names
     from hmm_cli.store import file

@@ -45,13 +45,15 @@ class View(NamedTuple):
     def check(self, form: str = "") -> None:
         """Refuse values out of range, and options that the output format `form` cannot honour."""
         if self.algorithm not in ALGORITHMS:
-            raise UsageError(f"`algorithm` is one of {', '.join(ALGORITHMS)}")
+            raise UsageError(f"`algorithm` must be one of {', '.join(ALGORITHMS)}")
         if not 0 <= self.paths <= MAX_PATHS:
-            raise UsageError(f"`paths` lists from 1 to {MAX_PATHS:,} paths")
+            raise UsageError(f"`paths` must be a number from 1 to {MAX_PATHS:,}")
         if self.states is not None and self.states < 1:
             raise UsageError("`states` must be 1 or more")
         if form == "json" and self.states:
-            raise UsageError("`output='json'` gives every state, so it takes no `states`")
+            raise UsageError(
+                "`output='json'` always gives every state, so it cannot be used with `states`"
+            )
         if form == "svg" and (option := self.undrawable()):
             raise UsageError(
                 f"`output='svg'` draws the Viterbi trellis, and cannot show {option}: "

@@ -138,15 +138,15 @@ def _accept_word(rows: Rows, place: int, cells: list[str], width: int) -> bool:
         return False
     if not layout.to_tag:
         if layout.most < min(filled(cells), OPEN_WIDTH):
-            raise rows.error(place, f"expected {layout.most} columns, found {filled(cells)}")
+            raise rows.wrong_width(place, layout.most, filled(cells))
         if len(cells) < layout.least:
-            raise rows.error(place, f"expected {layout.least} columns, found {filled(cells)}")
+            raise rows.wrong_width(place, layout.least, filled(cells))
     cells += [""] * (width - len(cells))
     if layout.numbers is not None and rows.skip_non_word(cells[layout.numbers], cells):
         return False
     if not cells[layout.word]:
         if not layout.to_tag and any(cells[column] for column in layout.tags):
-            raise rows.error(place, "the word is missing")
+            raise rows.error(place, "this line has a tag, but the word is missing")
         rows.end_sentence(place + 1)  # an empty row, but for its number
         return False
     if layout.breaks or layout.header:

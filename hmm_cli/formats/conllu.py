@@ -146,10 +146,11 @@ def parse(block: Block, layout: Layout) -> Rows:
             continue
         elif len(cells) != width:
             raise rows.error(
-                place, f"expected {width} columns separated by tabs, found {len(cells)}"
+                place,
+                f"this line should have {width} columns separated by tabs, but it has {len(cells)}",
             )
         elif not rows.skip_non_word(cells[id_column], cells):
-            raise rows.error(place, "expected a word's number and then the word")
+            raise rows.error(place, "this line should start with a word's number and then the word")
     misc_column = _misc_column(layout)
     if misc_column is not None and not layout.to_tag:
         notes = rows.column(misc_column)

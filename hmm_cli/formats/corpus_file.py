@@ -69,7 +69,7 @@ def read_corpus_file(
         sentences += _sentences(rows, options.gaps)
         spaces += rows.spaces
     if rows is None or not sentences:
-        raise NoWordsError(f"{source}: found no words, and so no tags")
+        raise NoWordsError(f"{source} has no words, and so no tags")
     tags = Corpus(sentences, ()).tag_counts()
     if not tags:
         raise HmmError(f"{source}: {_no_tags_message(rows)}")
@@ -186,7 +186,7 @@ def _first_row_with(text: str, columns: Sequence[Sequence[str | None]]) -> int:
 def _no_tags_message(rows: Rows) -> str:
     """What to say when a file's column of tags is blank, given the rows of one of its blocks."""
     layout = rows.layout
-    problem = f"found no tags in column {layout.tags[0] + 1}"
+    problem = f"there are no tags in column {layout.tags[0] + 1}"
     if layout.format == CONLLU:
         for column, name in enumerate(layout.header):
             if name in ("upos", "xpos") and any(cell not in BLANK for cell in rows.column(column)):

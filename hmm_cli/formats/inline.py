@@ -93,7 +93,11 @@ def parse(block: Block, layout: Layout) -> Rows:
                     rows.end_sentence(place)
                 rows.add(place, cells)
             elif not PENN_FURNITURE.fullmatch(item):
-                raise rows.error(place, f"{quote(item)} is not word{layout.separator}TAG")
+                raise rows.error(
+                    place,
+                    f"{quote(item)} should be a word and its tag, written as "
+                    f"word{layout.separator}TAG",
+                )
         if _ends_sentence(line, items, layout):
             rows.end_sentence(place + 1)
     return rows

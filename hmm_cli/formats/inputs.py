@@ -133,4 +133,4 @@ def _recognise(evidence: Evidence) -> Reading:
             reading = chooser.recognise(evidence)
             if reading:
                 return reading
-    raise HmmError(f"`form` is one of {', '.join(registry.input_names())}")
+    raise HmmError(f"`form` must be one of {', '.join(registry.input_names())}")

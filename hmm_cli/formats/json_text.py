@@ -59,7 +59,7 @@ def recognise(evidence: Evidence) -> Reading | None:
         return Reading(JSON_TEXT, Layout(JSON_TEXT, header=(key or name or "",), to_tag=True))
     names = listed(map(quote, keys))
     if name:
-        raise HmmError(f"no record has the key {quote(name)}; the keys are {names}")
+        raise HmmError(f"no record has the key {quote(name)}. The keys are {names}")
     raise HmmError(f"this is JSON Lines, so name the key of its text with `text_column`: {names}")
 
 
@@ -77,7 +77,7 @@ def parse(block: Block, layout: Layout) -> Rows:
             continue
         record = jsonl.record_in(line)
         if record is None:
-            raise rows.error(place, "expected a JSON object on each line")
+            raise rows.error(place, "each line should be one JSON object, and this one is not")
         text = record.get(key)
         if not isinstance(text, str | None):
             raise rows.error(place, f"the value of {quote(key)} is not text")

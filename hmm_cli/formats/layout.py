@@ -92,7 +92,7 @@ class Layout(NamedTuple):
         if self.preamble:
             text += f", from line {self.preamble + 1}"
         if self.unbroken:
-            text += "; no sentence breaks, so sentences end at final punctuation"
+            text += "; it has no sentence breaks, so sentences end at final punctuation"
         return text
 
     def _describe_items(self) -> str:

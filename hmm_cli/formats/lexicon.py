@@ -121,7 +121,7 @@ def read_lexicon(path: str, tagset: Tagset) -> Lexicon:
             if not is_content(line) and not has_tag:
                 continue
             if not entry.word or not entry.items:
-                problem = f"expected a word, a tab and a tag: {quote(line.rstrip())}"
+                problem = f"this line should have a word, a tab and a tag: {quote(line.rstrip())}"
                 raise block.error(number, problem)
             try:
                 builder.add_entry(entry)

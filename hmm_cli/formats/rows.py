@@ -68,6 +68,10 @@ class Rows:
         text = self.records[place].rstrip("\r")
         return self.block.error(self.lines[place], f"{problem}: {quote(text)}")
 
+    def wrong_width(self, place: int, expected: int, found: int) -> HmmError:
+        """An error for the record at a place, which has too many cells or too few."""
+        return self.error(place, f"this line should have {expected} columns, but it has {found}")
+
     def add(self, place: int, cells: list[str]) -> None:
         """Add the cells of a word's row, which is in the record at a place."""
         self.cells.append(cells)

@@ -63,8 +63,10 @@ def parse(block: Block, layout: Layout) -> Rows:
         if record.is_unclosed and layout.separator != "\t":
             raise rows.error(place, "a quotation mark opens a cell here, and nothing closes it")
         if width > layout.most:
-            problem = f"expected {layout.most} columns, found {width}"
-            raise rows.error(place, f"{problem}. Text that holds the separator needs quoting")
+            problem = f"this row should have {layout.most} columns, but it has {width}"
+            raise rows.error(
+                place, f"{problem}. A cell that holds the separator needs quotation marks around it"
+            )
         cells = record.cells + [""] * (layout.most - len(record.cells))
         if layout.word < len(record.cells):
             cells[layout.word] = _cell_text(record, layout)

@@ -24,4 +24,4 @@ def refuse_by_name(path: str) -> None:
     extension = os.path.splitext(path.lower())[1]
     if extension in _KINDS:
         kind, advice = _KINDS[extension]
-        raise HmmError(f"{path}: this is {kind}, which hmm cannot read: {advice}")
+        raise HmmError(f"{path}: this is {kind}, which hmm cannot read. To use it, {advice}")

@@ -45,7 +45,7 @@ class Annotator:
         """Raise an error if the model cannot give one of the wanted columns."""
         if wanted.lemmas and not self.cache.model.lemmatiser:
             raise UsageError(
-                "the model has no lemmas: train one on a corpus that has them, or use "
+                "the model has no lemmas. Train one on a corpus that has them, or use "
                 "`model='english'`"
             )
 

@@ -40,7 +40,7 @@ class Tagset(Labels):
         """Return the states that have a tag, or raise an error if there are none."""
         if states := self.states_of(tag):
             return states
-        raise HmmError(f"the model has no tag {quote(tag)}; its tags are {listed(self.names)}")
+        raise HmmError(f"the model has no tag {quote(tag)}. Its tags are {listed(self.names)}")
 
     @cached_property
     def _states_by_tag(self) -> dict[str, tuple[int, ...]]:
@@ -82,7 +82,7 @@ class States:
         """Return the tag set that has a name, or by default the first. Another name is an error."""
         if name is not None and name not in self.tagsets:
             raise UsageError(
-                f"the model has no tag set {quote(name)}, only {' and '.join(self.tagsets)}"
+                f"the model has no tag set {quote(name)}. It has only {' and '.join(self.tagsets)}"
             )
         return self.tagsets[name or self.first_tagset_name]
 

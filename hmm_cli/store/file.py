@@ -123,12 +123,13 @@ def _parse(
         rest = error.doc[error.pos :]
         advice = "".join(f": {text}" for slip, text in _SLIPS.items() if re.match(slip, rest))
         raise HmmError(
-            f"line {error.lineno}, column {error.colno}: not valid JSON ({error.msg}){advice}"
+            f"line {error.lineno}, column {error.colno}: this is not valid JSON "
+            f"({error.msg}){advice}"
         ) from None
     except RecursionError:
         raise HmmError("the JSON is nested too deeply to be a model") from None
     except UnicodeDecodeError:
-        raise HmmError("not a model: it is not UTF-8 text") from None
+        raise HmmError("this is not a model, because it is not UTF-8 text") from None
     except HmmError:
         raise
     except ValueError:

@@ -38,7 +38,7 @@ def read_hand_written(fields: Fields) -> HandWrittenModel:
     transitions = _with_ratios(fields.get("transitions", PROBABILITY, states, states))
     end = _with_ratios(fields.get("end", PROBABILITY, states)) if "end" in fields else None
     if any("" in row for row in emissions.values()):
-        raise HmmError("emissions has an empty symbol")
+        raise HmmError("emissions has an entry for an empty symbol")
     tagsets = read_tagsets(fields, states) if "tagsets" in fields else ()
     rules = TokenRules()
     if "tokenising" in fields:
@@ -70,7 +70,9 @@ def _notes(fields: Fields) -> dict[str, str]:
         if name in TABLES or name in OTHER_FIELDS:
             continue
         if not isinstance(value, str):  # a table under a mistyped name must not be ignored
-            raise HmmError(f"unknown field {quote(name)}: use {', '.join(TABLES)}")
+            raise HmmError(
+                f"a model has no field called {quote(name)}. Its tables are {', '.join(TABLES)}"
+            )
         notes[name] = value
     return notes
 

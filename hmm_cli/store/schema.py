@@ -33,8 +33,8 @@ def from_json(document: Json) -> Model:
     version = fields.get("version", _VERSION_RULE)
     if version > VERSION:
         raise HmmError(
-            f"the model has format version {version}, and this hmm reads up to version "
-            f"{VERSION}: upgrade hmm"
+            f"the model has format version {version}, and this release of hmm reads only up to "
+            f"version {VERSION}. To open it, upgrade hmm"
         )
     kind = fields.get("kind", _KIND_RULE)
     if version < VERSION:

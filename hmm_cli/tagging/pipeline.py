@@ -76,7 +76,9 @@ class Pipeline:
         if options.output:
             outputs.check(options.output, options.wanted)
         if options.input.text_column and options.input.form:
-            raise UsageError("`text_column` reads a spreadsheet, so it takes no `form`")
+            raise UsageError(
+                "`text_column` reads a spreadsheet or JSON Lines, so it cannot be used with `form`"
+            )
         self.tagger = tagger
         self.options = options
         self.placer = Placer(tagger.annotator.tagsets, options.wanted, options.keep_tags)
@@ -183,7 +185,10 @@ class Pipeline:
             output == outputs.REWRITTEN and reading.form == TEXT_COLUMN
         )
         if self.options.separator and not is_inline:
-            raise UsageError("`separator` goes between a word and its tag, in `output='inline'`")
+            raise UsageError(
+                "`separator` goes between a word and its tag, so it works only with "
+                "`output='inline'`"
+            )
 
     def _warn_of_script(self, block: Block, reading: Reading, said: set[str], say: Say) -> None:
         """Tell the user, once, if raw text is in a script that the model cannot cut into words."""

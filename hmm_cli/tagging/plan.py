@@ -57,7 +57,10 @@ class Plan:
         It is an error if two inputs would share a path, or if a path is a file that is being read.
         """
         if any(file.path == STDIN for file in self.files):
-            raise HmmError("standard input has no name to write under: give `destination` a file")
+            raise HmmError(
+                "standard input has no name, so it cannot be written into a folder. Give "
+                "`destination` the name of a file"
+            )
         names = [_uncompressed_name(file.name) for file in self.files]
         extension = outputs.writer(output_format).extension if output_format else None
         if extension:
@@ -114,8 +117,9 @@ class Plan:
         if self._output_file and self.in_place and is_redirected:
             source = source_name(self._inputs[self._output_file])
             raise HmmError(
-                f"the output is redirected onto the input {source}, which > empties and >> would "
-                "grow for ever. Use `destination`, which is safe in place"
+                f"the output is redirected onto the input {source}. With >, the shell empties "
+                "that file, and with >> it would grow for ever. Use `destination`, which can "
+                "safely replace its input"
             )
         if self._output_file and self._output_file in map(identity, self._folders):
             raise HmmError(

@@ -59,7 +59,9 @@ class Corpus:
     def __getitem__(self, part: slice) -> "Corpus":
         """Return a corpus of a slice of the sentences, without the notes."""
         if not isinstance(part, slice):
-            raise TypeError("a corpus takes a slice: for one sentence, use list(corpus)[i]")
+            raise TypeError(
+                "a corpus can be indexed only by a slice. For one sentence, use list(corpus)[i]"
+            )
         return Corpus(self.sentences[part], self.tagsets)
 
     def __repr__(self) -> str:
@@ -106,7 +108,9 @@ def as_corpus(sentences: TaggedInput) -> Corpus:
     if isinstance(sentences, Corpus):
         return sentences
     if isinstance(sentences, str | os.PathLike):
-        raise TypeError("to use a file, pass read_corpus(path)")
+        raise TypeError(
+            "this takes sentences, and not a path. To use a file, pass read_corpus(path)"
+        )
     tagged = []
     for sentence in sentences:
         if items := list(sentence):
@@ -119,7 +123,7 @@ def as_corpus(sentences: TaggedInput) -> Corpus:
 def _tagged_sentence(items: Sequence[Sequence[str | None]]) -> TaggedSentence:
     """Make a sentence from (word, tag) or (word, tag, lemma) items, after checking them."""
     if not all(map(_is_tagged_word, items)):
-        raise TypeError("expected sentences, each a list of (word, tag) pairs of strings")
+        raise TypeError("each sentence must be a list of (word, tag) pairs of strings")
     triples = [item if len(item) == _WITH_LEMMA else (*item, None) for item in items]
     words, tags, lemmas = zip(*triples, strict=True)
     return TaggedSentence(words, tags, lemmas if any(lemmas) else ())

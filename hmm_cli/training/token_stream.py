@@ -39,7 +39,8 @@ class TokenStream(NamedTuple):
         if tag_count > MAX_STATES:
             raise HmmError(
                 f"the corpus has {tag_count:,} different tags, and the limit is {MAX_STATES:,}. "
-                "That usually means the wrong column: see `tag_column`"
+                "That usually means that the wrong column was read, so name the right one with "
+                "`tag_column`"
             )
         lemmas = None
         if any(sentence.lemmas for sentence in sentences):

@@ -135,4 +135,4 @@ def layout_of(lines: Sequence[str], name: str, usual_separator: str) -> Layout:
     ]
     widest: list[str] = max(early_records, key=len, default=[])
     headings = listed(map(quote, widest))
-    raise HmmError(f"no column is headed {quote(name)}; the headings are {headings or 'missing'}")
+    raise HmmError(f"no column is headed {quote(name)}. The headings are {headings or 'missing'}")

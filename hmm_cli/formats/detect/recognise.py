@@ -39,11 +39,11 @@ class CorpusOptions(NamedTuple):
         """These options with the tag column spelt plainly. A bad option raises a `UsageError`."""
         formats = corpus_names()
         if self.format is not None and self.format not in formats:
-            raise UsageError(f"`format` is one of {', '.join(formats)}")
+            raise UsageError(f"`format` must be one of {', '.join(formats)}")
         _check_column_number("word_column", self.word_column)
         _check_column_number("lemma_column", self.lemma_column)
         if self.separator is not None and (len(self.separator) != 1 or self.separator in "\r\n"):
-            raise UsageError("`separator` is one character, and cannot be a line end")
+            raise UsageError("`separator` must be one character, and cannot be a line end")
         check_encoding(self.encoding)
         if self.tag_column is None:
             return self
@@ -53,7 +53,7 @@ class CorpusOptions(NamedTuple):
 def _check_column_number(option: str, column: int | None) -> None:
     """Refuse the value of the named option unless it is None or a whole number from 1."""
     if column is not None and (type(column) is not int or column < 1):
-        raise UsageError(f"`{option}` is the number of a column, counting from 1")
+        raise UsageError(f"`{option}` must be the number of a column, counting from 1")
 
 
 class _GivenColumns(NamedTuple):
@@ -87,7 +87,10 @@ def corpus_layout(lines: list[str], options: CorpusOptions) -> Layout:
         if layout:
             return layout
     if options.tag_column and "," in options.tag_column:
-        raise UsageError(f"`tag_column={options.tag_column!r}` needs CoNLL-U: give a column number")
+        raise UsageError(
+            f"`tag_column={options.tag_column!r}` needs CoNLL-U, and this file is in another "
+            "format. Give the number of the column instead"
+        )
     if options.format != COLUMNS and all(column is None for column in given):
         layout = inline_layout(lines, options.separator, certain=options.format == INLINE)
         if layout:
@@ -122,8 +125,9 @@ def _columns_layout(lines: list[str], options: CorpusOptions, given: _GivenColum
     separator = options.separator or best_separator(lines)
     if not separator:
         raise HmmError(
-            "found no tags. A corpus has a word and its tag on each line, or word/TAG pairs; "
-            "if this one does, name its `separator`. For plain text, train with `untagged`"
+            "the file seems to have no tags. A corpus has a word and its tag on each line, or "
+            "word/TAG pairs. If this one does, give the mark between them as `separator`. To "
+            "learn from plain text, use `untagged`"
         )
     if tuple(values(lines[0], separator)[1:]) == COUNTS_HEADER:
         raise HmmError("this is a frequency list, which has no sentences to learn from")
@@ -142,8 +146,9 @@ def _tag_column(sample: Sample, name: str | None) -> int:
     possible = sample.tag_columns()
     if not possible:
         raise HmmError(
-            "found no tags. If there are some, give their column with `tag_column=N`, or the "
-            "`separator` between a word and its tag. For plain text, train with `untagged`"
+            "the file seems to have no tags. If there are some, give their column with "
+            "`tag_column=N`, or the `separator` between a word and its tag. To learn from plain "
+            "text, use `untagged`"
         )
     # The wide CoNLL formats all put their main tag first.
     is_wide_conll = sample.numbers is not None and sample.most >= WIDE_CONLL

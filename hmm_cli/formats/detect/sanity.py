@@ -119,8 +119,8 @@ def check_tagsets(files: Sequence[tuple[str, Counter[str]]]) -> None:
         if len(only_here) > 1 and len(only_there) > 1:
             raise HmmError(
                 f"{largest} and {source} have different tag sets "
-                f"({listed(only_there, TAGS_NAMED)} against {listed(only_here, TAGS_NAMED)}): "
-                "use files of one tag set at a time"
+                f"({listed(only_there, TAGS_NAMED)} against {listed(only_here, TAGS_NAMED)}). Use "
+                "the files of one tag set at a time"
             )
 
 
