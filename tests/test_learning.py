@@ -14,7 +14,7 @@ from hmmlearn.hmm import CategoricalHMM
 
 from hmm_cli import HmmError, Tagger, check, train
 from hmm_cli.formats import blocks
-from hmm_cli.training import untagged
+from hmm_cli.training import corrections, untagged
 from hmm_cli.training.adagrad import NO_CLUE, AdaGrad
 from tests.conftest import (
     CORPORA,
@@ -182,14 +182,49 @@ def test_corrections_may_have_only_the_second_tag_set():
     base = conllu(["1 dogs NOUN NNS", "2 bark VERB VBP"], ["1 the DET DT", "2 bark NOUN NN"])
     hmm("train", "--tag-column", "upos,xpos", "-m", "base.json", stdin=base * 9)
     before = Path("base.json").read_bytes()
-    for corrections in (conllu(["1 dogs _ _", "2 bark _ NN"]), "dogs/NNS bark/NN"):
-        hmm("train", "--base", "base.json", stdin=corrections)
+    for text in (conllu(["1 dogs _ _", "2 bark _ NN"]), "dogs/NNS bark/NN"):
+        hmm("train", "--base", "base.json", stdin=text)
         assert tags(Tagger.load(), "dogs bark") == "NOUN NOUN"
     assert "line 2: the model has no tag 'NNX'" in failure(
         "train", "--base", "base.json", stdin=conllu(["1 dogs NOUN", "2 bark NOUN NNX"])
     )
     assert "left alone" in failure("train", "--base", "base.json", "-m", "base.json", stdin=base)
     assert Path("base.json").read_bytes() == before
+
+
+def test_a_foreign_second_tag_set_is_set_aside():
+    foreign = conllu(["1 The DET ART", "2 run PROPN NE", "3 ended VERB VVFIN"])
+    assert "xpos tags that the model lacks: ART" in (
+        hmm("train", "--base", "english", stdin=foreign).stderr
+    )
+    assert tags(Tagger.load(), "The run ended") == "DET PROPN VERB"
+    assert tags(Tagger.load(tagset="xpos"), "The run ended") == "DT NNP VBD"
+
+
+def test_a_convention_for_hashtags_and_addresses_carries_over_to_new_ones(english):
+    topics = ["travel", "London", "happy", "food", "winning"]
+    tweets = "".join(
+        f"@{topic}/X I/PRON love/VERB it/PRON #{topic}/X http://a.org/{topic}/X\n"
+        for topic in topics
+    )
+    new = "@Sam I love it #coffee https://b.com/x"
+    assert tags(english, new).split().count("X") < 3
+    hmm("train", "--base", "english", stdin=tweets)
+    assert tags(Tagger.load(), new) == "X PRON VERB PRON X X"
+    assert tags(Tagger.load(), "I love coffee") == "PRON VERB NOUN"
+
+
+def test_a_base_gives_way_to_a_large_corpus_only_if_its_conventions_differ(monkeypatch):
+    monkeypatch.setattr(corrections, "MOST_CORRECTIONS", 0)  # as if the corpus were very large
+    corpus = pairs(SAMPLE)
+    base = train(100 * corpus)
+    swap = {"DET": "PRON", "PRON": "DET"}
+    swapped = [[(word, swap.get(tag, tag)) for word, tag in sentence] for sentence in corpus]
+    for added, article in ((corpus, "DET"), (swapped, "PRON")):
+        notes = []
+        adapted = train(2 * added, base=base, report=notes.append)
+        assert tags(adapted, "the dog").startswith(article)
+        assert any("were divided" in note for note in notes) == (added is swapped)
 
 
 def test_adding_to_a_textbook_model_is_counting_both():
