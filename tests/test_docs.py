@@ -36,14 +36,16 @@ def shell(command):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     variables = os.environ | {"PATH": path, "PYTHONIOENCODING": "utf-8"}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    return subprocess.run(["sh", "-c", command], env=variables, **pipes).stdout.decode()
+    printed = subprocess.run(["sh", "-c", command], env=variables, **pipes).stdout.decode()
+    return printed.replace("\r\n", "\n").replace("\ufeff", "")  # a terminal shows neither
 
 
 @pytest.mark.skipif(not shutil.which("sh"), reason="needs a POSIX shell")
 @pytest.mark.parametrize("page", [p for p in PAGES if examples(p, "console")], ids=lambda p: p.name)
 def test_commands_print_what_the_page_shows(page):
     for example in re.split(r"(?m)^\$ ", examples(page, "console"))[1:]:
-        command, _, shown = example.partition("\n")
+        typed, shown = re.fullmatch(r"(?s)([^\n]*\n(?:> [^\n]*\n)*)(.*)", example).groups()
+        command = typed.replace("\n> ", "\n")  # the shell's prompt for a command's later lines
         assert shell(command).rstrip("\n") == shown.rstrip("\n"), command
 
 
