@@ -42,7 +42,7 @@ def every_path(model, words, ended=True):
 def batching(request, monkeypatch):
     if request.param:
         monkeypatch.setattr(lattice, "BATCH_ARCS", 5)
-        monkeypatch.setattr(lattice, "KEPT_BATCHES", 2)
+        monkeypatch.setattr(lattice, "KEPT_ARCS", 10)
 
 
 def test_paths_cells_and_posteriors_match_enumeration(batching):

@@ -18,8 +18,9 @@ from hmm_cli.arrays import Floats, Ints, ranges
 
 # Arcs are built in batches of about this many: enough to repay numpy's overhead.
 BATCH_ARCS = 1 << 15
-# An ordinary block's batches are kept between sweeps. The rest are rebuilt, to bound memory.
-KEPT_BATCHES = 60
+# This many arcs, which is all of an ordinary block's, are kept between sweeps. The rest are built
+# again, because two words that may each take any of 900 states have 810,000 arcs between them.
+KEPT_ARCS = 2_000_000
 
 
 class Arcs(NamedTuple):
@@ -62,7 +63,8 @@ class Lattice:
     def arcs(self, batch: tuple[int, int]) -> Arcs:
         """The arcs into one of `batches`."""
         arcs = self._kept.get(batch) or self._build(*batch)
-        if len(self._kept) < KEPT_BATCHES:
+        _, stop = batch
+        if self._arcs_before[stop] <= KEPT_ARCS:
             self._kept[batch] = arcs
         return arcs
 
