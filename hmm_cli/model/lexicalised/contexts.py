@@ -30,7 +30,7 @@ from hmm_cli.text.labels import Labels
 from hmm_cli.text.letters import as_number, as_text
 
 SHAPE = "SHAPE "  # starts the name of a shape, as no lower-cased word does
-PAGE_ENTRIES = 1 << 17  # of each table. A page has as many rows as fit.
+PAGE_ENTRIES = 1 << 15  # of each table. A page has as many rows as fit.
 
 
 def shape_name(opening: int) -> str:

@@ -75,7 +75,9 @@ class Smoothed:
         if not len(self._flat_indexes):
             return np.zeros_like(rows)
         sought = rows * self._width + columns
-        nearest = self._flat_indexes.searchsorted(sought).clip(max=len(self._flat_indexes) - 1)
+        order = sought.argsort()  # searching in order is several times faster
+        nearest = np.empty_like(order)
+        nearest[order] = self._flat_indexes[:-1].searchsorted(sought.take(order))
         was_seen = self._flat_indexes.take(nearest) == sought
         return np.where(was_seen, self._seen.counts.take(nearest), 0)
 
