@@ -245,7 +245,9 @@ def test_json_lines_that_cannot_be_tagged():
     assert "The keys are 'id' 'body'" in failure("tag", "a.jsonl", "--text-column", "text")
     assert "line 2: the value of 'body'" in failure("tag", "a.jsonl", "--text-column", "body")
     write("a.jsonl", '{"body": "Go"}\nGo\n')
-    assert "line 2: expected a JSON object" in failure("tag", "a.jsonl", "--text-column", "body")
+    assert "line 2: each line should be one JSON" in failure(
+        "tag", "a.jsonl", "--text-column", "body"
+    )
 
 
 def test_a_pipe_of_json_lines_is_answered_a_line_at_a_time():

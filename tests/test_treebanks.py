@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 
 from hmm_cli import read_corpus, train
-from hmm_cli.formats.conllu import layout_of
+from hmm_cli.formats.conllu.reading import layout_of
 from hmm_cli.formats.detect.evidence import table_separator
 from tests.conftest import TREEBANKS, output, pairs, write
 from tests.measures import (

@@ -124,7 +124,7 @@ def _follow_markup(rows: Rows, place: int, markup: re.Match[str]) -> None:
     if element in rows.layout.breaks:
         rows.end_sentence(place + 1)
     elif markup[0] == GLUE and rows.in_sentence():
-        rows.glued.append(len(rows.cells) - 1)
+        rows.glued.append(rows.count - 1)
 
 
 def _accept_word(rows: Rows, place: int, cells: list[str], width: int) -> bool:

@@ -105,7 +105,7 @@ def from_rows(tables: Sequence[Rows], _: Tokeniser) -> Passage:
         for rows in tables:
             for row in rows.glued:
                 tokens[first_word + row] = tokens[first_word + row]._replace(glued=True)
-            first_word += len(rows.cells)
+            first_word += rows.count
         return tokens
 
     sentences = Sentences.flat(words, sentence_bounds)

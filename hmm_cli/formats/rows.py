@@ -39,7 +39,7 @@ class Rows:
         else:
             self.records = block.lines()
             self.lines = range(len(self.records))
-        self.cells: list[list[str]] = []  # the cells of each row
+        self.cells: list[list[str]] = []  # the cells of each row that came through `add`
         self.record_numbers: list[int] = []  # the record that each row is in
         self.multiwords: list[tuple[int, int, list[str]]] = []  # first row, rows spanned, cells
         self.glued: list[int] = []  # rows that have no space after them
@@ -47,9 +47,14 @@ class Rows:
         self.complete = 0  # the records before this one hold only whole sentences
         self._ends = [0]  # how many rows there were at each sentence break
 
+    @property
+    def count(self) -> int:
+        """How many rows there are."""
+        return len(self.record_numbers)
+
     def bounds(self) -> list[int]:
         """How many rows lie before each sentence, and then the total. No sentence is empty."""
-        return sorted({*self._ends, len(self.cells)})
+        return sorted({*self._ends, self.count})
 
     def column(self, column: int) -> list[str]:
         """Every row's cell in a column."""
@@ -79,12 +84,12 @@ class Rows:
 
     def end_sentence(self, next_place: int) -> None:
         """End the sentence, if one has begun, just before the record at `next_place`."""
-        self._ends.append(len(self.cells))
+        self._ends.append(self.count)
         self.complete = next_place
 
     def in_sentence(self) -> bool:
         """Whether a sentence has begun and not ended."""
-        return len(self.cells) > self._ends[-1]
+        return self.count > self._ends[-1]
 
     def skip_non_word(self, identifier: str, cells: list[str]) -> bool:
         """Whether a record's id shows that it is a range of words or an empty node, not a word.
@@ -94,7 +99,7 @@ class Rows:
         match = _NOT_A_WORD.fullmatch(identifier)
         if match and match["mark"] == "-":
             size = int(match["last"]) - int(match["first"]) + 1
-            self.multiwords.append((len(self.cells), size, cells))
+            self.multiwords.append((self.count, size, cells))
         return bool(match)
 
     def follows_final_punctuation(self, word: str) -> bool:
@@ -105,7 +110,7 @@ class Rows:
         if not self.layout.unbroken or not self.in_sentence():
             return False
         last = self.cells[-1][self.layout.word]
-        if _may_trail(last) and len(self.cells) - self._ends[-1] > 1:
+        if _may_trail(last) and self.count - self._ends[-1] > 1:
             last = self.cells[-2][self.layout.word]
         return is_final(last) and not is_final(word) and not _may_trail(word)
 

@@ -7,6 +7,7 @@ joins those once. No Python code then runs for each word.
 from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import pairwise
+from typing import AnyStr
 
 import numpy as np
 
@@ -19,9 +20,9 @@ STEPS = 10**DECIMALS  # so a probability is written as a whole number of these
 FEW_PROBABILITIES = STEPS // 10  # fewer than this do not repay writing out every possible one
 
 
-def weave(*columns: Sequence[str]) -> list[str]:
+def weave(*columns: Sequence[AnyStr]) -> list[AnyStr]:
     """Interleave columns of one length: `["a", "b"]` and `["1", "2"]` give `a`, `1`, `b`, `2`."""
-    woven = [""] * (len(columns) * len(columns[0]))
+    woven = list(columns[0][:1]) * (len(columns) * len(columns[0]))  # all to be overwritten
     for i, column in enumerate(columns):
         woven[i :: len(columns)] = column
     return woven

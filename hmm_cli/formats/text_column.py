@@ -117,7 +117,7 @@ def passage_of(tables: Sequence[Rows], tokeniser: Tokeniser) -> Passage:
         blocks=[rows.block for rows in tables],
         sentences=tokenised.sentences,
         unit_bounds=unit_bounds,
-        block_bounds=np.array([0, *(len(rows.cells) for rows in tables)]).cumsum(),
+        block_bounds=np.array([0, *(rows.count for rows in tables)]).cumsum(),
         lines=lines,
         written=tokenised.written,
         spans=spans,

@@ -8,7 +8,7 @@ import re
 from functools import partial
 
 from hmm_cli.formats.cells import SHEET_SEPARATORS, SPACES, values
-from hmm_cli.formats.conllu import COMMENT
+from hmm_cli.formats.conllu.reading import COMMENT
 from hmm_cli.formats.detect import headers
 from hmm_cli.formats.detect.lines import declared_separator, is_content, starts_with_sep
 from hmm_cli.formats.detect.sample import Sample

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 
 from hmm_cli.errors import HmmError
 from hmm_cli.formats.cells import BLANK
-from hmm_cli.formats.conllu import CONFIDENCE_COLUMN
+from hmm_cli.formats.conllu.reading import CONFIDENCE_COLUMN
 from hmm_cli.formats.detect.headers import CONFIDENCE_NAMES, LEMMA_NAMES, TAG_NAMES
 from hmm_cli.formats.detect.sample import Sample
 from hmm_cli.formats.detect.shares import share

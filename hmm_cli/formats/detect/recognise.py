@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from hmm_cli.errors import HmmError, UsageError, quote
-from hmm_cli.formats import conllu, jsonl
+from hmm_cli.formats import jsonl
 from hmm_cli.formats.blocks import check_encoding
 from hmm_cli.formats.cells import values
+from hmm_cli.formats.conllu import reading as conllu
 from hmm_cli.formats.detect.headers import LEMMA_NAMES, TAG_NAMES
 from hmm_cli.formats.detect.inline_layout import inline_layout
 from hmm_cli.formats.detect.sample import Sample
