@@ -6,7 +6,8 @@ what comes before the gap, what comes after it, and pairs of those. They have pl
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 from unicodedata import category
 
@@ -71,10 +72,10 @@ class SentenceEnds:
         self._weights = rules.sentence_ends or DEFAULT_WEIGHTS
         self._end_marks = SENTENCE_FINAL + "".join(rules.end_marks)
         # Most gaps repeat the ending or the opening of an earlier one.
-        self._endings: dict[str, Ending | None] = {}
-        self._openings: dict[str, Opening | None] = {}
-        self._ending_scores: dict[tuple[str, str, bool], float] = {}
-        self._opening_scores: dict[tuple[str, Opening], float] = {}
+        self._ending = cache(self._describe_ending)
+        self._opening = cache(self._describe_opening)
+        self._ending_score = cache(lambda *gap: score(self._weights, self.ending_clues(*gap)))
+        self._opening_score = cache(lambda *gap: score(self._weights, self.opening_clues(*gap)))
 
     def may_end(self, chunk: str) -> bool:
         """Whether a sentence could end after a chunk, given suitable chunks before it."""
@@ -87,41 +88,30 @@ class SentenceEnds:
         return _is_lone_closer(chunk) or self._last_mark(_split_ending(chunk)[1]) != ""
 
     def gap(
-        self, chunk_at: Callable[[int], str], last: int, first: int
+        self, chunks: Sequence[str], last: int, first: int
     ) -> tuple[Ending, Opening, bool] | None:
         """Describe the gap after a chunk that `may_end`. None if no sentence can end there.
 
-        `chunk_at` gives a chunk's text by its number, `last` is that chunk, and `first` is the one
-        that opens its sentence. The flag that is returned says whether the ending opens it too.
+        `last` is the number of that chunk among `chunks`, and `first` is the number of the one that
+        opens its sentence. The flag that is returned says whether the ending opens it too.
         """
-        after = chunk_at(last + 1)
-        if after not in self._openings:
-            self._openings[after] = self._opening(after)
-        opening = self._openings[after]
+        opening = self._opening(chunks[last + 1])
         if opening is None:
             return None
-        before = chunk_at(last)
+        before = chunks[last]
         start = last
-        while _has_no_word(chunk_at(start)) and start > max(first, last - MOST_LONE_MARKS):
+        while _has_no_word(chunks[start]) and start > max(first, last - MOST_LONE_MARKS):
             start -= 1
-            if self._rules.unspaced_scripts and not _has_no_word(chunk_at(start)):
+            if self._rules.unspaced_scripts and not _has_no_word(chunks[start]):
                 break  # marks are all that such a script needs, and leaving out words saves time
-            before = f"{chunk_at(start)} {before}"
-        if before not in self._endings:
-            self._endings[before] = self._ending(before)
-        ending = self._endings[before]
+            before = f"{chunks[start]} {before}"
+        ending = self._ending(before)
         return (ending, opening, start == first) if ending else None
 
     def is_end(self, ending: Ending, opening: Opening, is_first: bool) -> bool:
         """Whether a sentence ends at a gap that `gap` has described."""
-        before = ending.text, opening.kind, is_first
-        if before not in self._ending_scores:
-            clues = self.ending_clues(ending, opening.kind, is_first)
-            self._ending_scores[before] = score(self._weights, clues)
-        after = ending.marks, opening
-        if after not in self._opening_scores:
-            self._opening_scores[after] = score(self._weights, self.opening_clues(*after))
-        return self._ending_scores[before] + self._opening_scores[after] > 0
+        before = self._ending_score(ending, opening.kind, is_first)
+        return before + self._opening_score(ending.marks, opening) > 0
 
     def ending_clues(self, ending: Ending, after: str, is_first: bool) -> list[str]:
         """The clues in what comes before a gap, given the kind of opening that comes after it."""
@@ -158,7 +148,7 @@ class SentenceEnds:
             clues.append(f"after: {typed} as typed, {lower} in lower case")
         return clues
 
-    def _ending(self, text: str) -> Ending | None:
+    def _describe_ending(self, text: str) -> Ending | None:
         """Describe the text before a gap, or give None if its marks cannot end a sentence."""
         text = text[-LONGEST_ENDING:].replace(NO_SPACE + " ", "").rstrip(NO_SPACE)
         word, marks = _split_ending(text)
@@ -203,7 +193,7 @@ class SentenceEnds:
                 break
         return ""
 
-    def _opening(self, chunk: str) -> Opening | None:
+    def _describe_opening(self, chunk: str) -> Opening | None:
         """Describe the chunk after a gap, or give None if it belongs to what came before."""
         chunk = chunk[:LONGEST_ENDING].rstrip(NO_SPACE)
         marks = chunk.removesuffix(_from_first_letter(chunk))

@@ -17,7 +17,6 @@ import numpy as np
 from hmm_cli.arrays import Bools, Ints, ranges
 from hmm_cli.model.base import Model
 from hmm_cli.model.token_rules import TokenRules
-from hmm_cli.text.labels import Labels
 from hmm_cli.text.sentences import Sentences
 from hmm_cli.tokenise.chunks import HELD_SPACE, NO_SPACE, Chunk, Tokenised, WrittenToken, words_of
 from hmm_cli.tokenise.contractions import Contractions, Neighbours
@@ -90,7 +89,7 @@ class Tokeniser:
         starts_sentence[line_bounds if runs_on is None else line_bounds[1:][~runs_on]] = True
         starts_sentence[breaks] = starts_sentence[0] = starts_sentence[-1] = True
         stream = _ChunkStream(chunks, chunk_ids, starts_sentence)
-        self._find_sentence_ends(stream, questions)
+        self._find_sentence_ends(stream, spaced.words(), questions)
         for number in (questions & MAY_CONTRACT).nonzero()[0].tolist():
             self._settle_contractions(stream, number)
 
@@ -174,8 +173,10 @@ class Tokeniser:
             tokens += expanded
         return tokens
 
-    def _find_sentence_ends(self, stream: "_ChunkStream", questions: Ints) -> None:
-        """Mark the chunks that start a sentence in mid-line, given each chunk's questions."""
+    def _find_sentence_ends(
+        self, stream: "_ChunkStream", texts: list[str], questions: Ints
+    ) -> None:
+        """Mark the chunks that start a sentence in mid-line, given their texts and questions."""
         starts_sentence = stream.starts_sentence
         (asked,) = ((questions & MAY_END > 0) & ~starts_sentence[1:]).nonzero()
         if not len(asked):
@@ -184,7 +185,6 @@ class Tokeniser:
         (certain_starts,) = starts_sentence.nonzero()
         line_starts = certain_starts.take(certain_starts.searchsorted(asked, "right") - 1)
         ends = self._ends
-        text_at = stream.texts().__getitem__
         may_abbreviate = questions.take(asked) & MAY_ABBREVIATE
         first = 0  # the chunk that opens the sentence
         for number, line_start, is_doubtful in zip(
@@ -192,12 +192,12 @@ class Tokeniser:
         ):
             if line_start > first:
                 first = line_start
-            if is_doubtful and text_at(number + 1)[0].isdigit():
+            if is_doubtful and texts[number + 1][0].isdigit():
                 tokens = stream.chunk(number).tokens
                 text = "".join(token.text for token in tokens[-2:])
                 stream.recut(number, [*tokens[:-2], WrittenToken.of(text)])
                 continue
-            gap = ends.gap(text_at, number, first)
+            gap = ends.gap(texts, number, first)
             if gap and ends.is_end(*gap):
                 first = number + 1
                 starts_sentence[first] = True
@@ -241,10 +241,6 @@ class _ChunkStream:
 
     def chunk(self, number: int) -> Chunk:
         return self._chunks[self._chunk_ids.item(number)]
-
-    def texts(self) -> list[str]:
-        """The text of each chunk in turn."""
-        return Labels([chunk.text for chunk in self._chunks], self._chunk_ids).tolist()
 
     def recut(self, number: int, tokens: Sequence[WrittenToken]) -> None:
         """Give one chunk of the text other tokens. Those that are spelt like it keep theirs."""

@@ -81,7 +81,7 @@ def _examples(ends: SentenceEnds, sentences: Sequence[list[str]]) -> Iterator[Ex
     for number, chunk in enumerate(chunks[:-1]):
         is_end = number + 1 in starts
         may_end = not chunk[-1].isalpha() and ends.may_end(chunk)
-        gap = ends.gap(lambda number: chunks[number], number, first) if may_end else None
+        gap = ends.gap(chunks, number, first) if may_end else None
         if gap:
             ending, opening, is_first = gap
             clues = ends.ending_clues(ending, opening.kind, is_first)
