@@ -264,6 +264,12 @@ def test_the_summary_names_tags_that_look_like_slips():
     assert "slip" not in hmm("train", stdin=CLEAN).stderr
 
 
+def test_only_the_first_of_joined_tags_is_taken_for_a_slip():
+    text = 300 * conllu(["1 who PRON WP"]) + conllu(["1 whose PRON WP$"], ["1 what PRNO WP"])
+    summary = hmm("train", "--tag-column", "upos,xpos", stdin=text).stderr
+    assert re.findall("the rare tag (.*) may be", summary) == ["'PRNO|WP'"]
+
+
 def test_files_of_different_tag_sets_are_refused():
     penn = write("penn", "The/DT dogs/NNS bark/VBP ./.\n")
     assert "universal and penn have different" in failure("train", write("universal", CLEAN), penn)
@@ -325,7 +331,7 @@ def test_bad_corpora_get_one_line(content, message):
 
 def test_too_many_tags_suggests_the_wrong_column():
     path = write("c", "".join(f"w\tt{n}\n" for n in range(3001)))
-    assert "wrong column" in failure("train", path, "--tag-column", "2")
+    assert "separator is probably wrong" in failure("train", path, "--tag-column", "2")
 
 
 def test_a_treebanks_repository_gets_the_name_of_its_training_file():

@@ -11,11 +11,11 @@ from enum import Enum
 from typing import Any
 
 import typer
-from typer.core import TyperCommand
+from typer.core import TyperArgument, TyperCommand
 from typer.models import OptionInfo
 
-# What typer adds for a list of arguments and for a range of numbers: `<list[str]>` and `[x>=1]`.
-_PYTHON_TYPE = re.compile(r" <list\[str\]>|\s+\[[\d<=]*x[\d<>=]+\]")
+# What typer adds to the help of a number that has a range, such as `[x>=1]`.
+_RANGE = re.compile(r"\s+\[[\d<=]*x[\d<>=]+\]")
 
 
 class Formats(Enum):
@@ -68,7 +68,19 @@ class CommandWithFormats(TyperCommand):
             for option in self.params:
                 if option.metavar == _placeholder(formats):
                     option.metavar = f"<{'|'.join(formats.names())}>"
-        return _PYTHON_TYPE.sub("", super().get_help(ctx))
+        return _RANGE.sub("", super().get_help(ctx))
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {"Arguments": [], "Options": []}
+        for parameter in self.get_params(ctx):
+            if record := parameter.get_help_record(ctx):
+                name, help = record
+                title = "Arguments" if isinstance(parameter, TyperArgument) else "Options"
+                sections[title].append((name.removesuffix(" <list[str]>"), help))
+        for title, records in sections.items():
+            if records:
+                with formatter.section(title):
+                    formatter.write_dl(records)
 
 
 def _placeholder(formats: Formats) -> str:

@@ -22,7 +22,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from hmm_cli.formats.blocks import Block, read_blocks
-from hmm_cli.formats.layout import Layout
+from hmm_cli.formats.layout import JSON_TEXT, TEXT_COLUMN, Layout
 from hmm_cli.formats.passage import Passage
 from hmm_cli.formats.rows import Rows
 from hmm_cli.text.annotations import Annotations, Wanted
@@ -64,10 +64,16 @@ class Reading(NamedTuple):
     width: int = 0  # the width at which its text was wrapped, if it was
     document: str = ""  # what kind of document it is, if it is one: see `TextReader`
 
-    def note(self) -> str:
-        """What to tell the user about a choice that they might not expect, or else ""."""
+    def note(self, is_rewritten: bool) -> str:
+        """What to tell the user about a choice that they might not expect, or else "".
+
+        A table's columns of tags matter only if it `is_rewritten`, and not turned into a new file.
+        """
         if self.layout:
-            return f"as {self.layout.describe()}. To tag it as running text, use `form='text'`"
+            note = f"as {self.layout.describe(with_tags=is_rewritten)}"
+            if self.layout.format in (TEXT_COLUMN, JSON_TEXT):  # which the user has asked for
+                return note
+            return f"{note}. To tag it as running text, use `form='text'`"
         if self.document:
             return f"as {self.document}, and took only the text"
         if self.width:

@@ -82,13 +82,15 @@ class Layout(NamedTuple):
             return "conll"
         return None
 
-    def describe(self) -> str:
+    def describe(self, with_tags: bool = True) -> str:
         """The layout in words, with columns counted from 1 as the options count them."""
         if self.format == JSONL:
             return "JSON Lines"
         if self.format == JSON_TEXT:
             return f"JSON Lines, with text under the key {quote(self.header[0])}"
-        text = self._describe_items() if self.format == INLINE else self._describe_columns()
+        text = (
+            self._describe_items() if self.format == INLINE else self._describe_columns(with_tags)
+        )
         if self.preamble:
             text += f", from line {self.preamble + 1}"
         if self.unbroken:
@@ -107,18 +109,21 @@ class Layout(NamedTuple):
             text += ", with spaces inside some words"
         return text
 
-    def _describe_columns(self) -> str:
+    def _describe_columns(self, with_tags: bool) -> str:
         """The columns of a table, such as `CoNLL-U, words in column 2, tags in column 4`."""
         if self.format == CONLLU:
             text = "CoNLL-U"
         else:
             text = f"columns separated by {SEPARATORS.get(self.separator, repr(self.separator))}"
         held = "text" if self.format == TEXT_COLUMN else "words"
+        text += f", {held} in column {self.word + 1}"
+        if not with_tags:
+            return text
         tags = " and ".join(
             f"{column + 1} (new)" if column >= self.most else f"{column + 1}"
             for column in self.tags
         )
-        text += f", {held} in column {self.word + 1}, tags in column {tags}"
+        text += f", tags in column {tags}"
         if self.lemma is not None and self.format != CONLLU:
             text += f", lemmas in column {self.lemma + 1}"
         return text

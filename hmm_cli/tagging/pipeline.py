@@ -146,11 +146,11 @@ class Pipeline:
                 reading, blocks = open_input(
                     file.path, number, self.options.input, self.placer, is_file
                 )
-                _say_how_read(file, reading, notes_said, say)
                 if not reading.layout:
                     # Text has no columns to come back in, so the output file's extension decides.
                     asked = asked or self.options.named_output
                 output = outputs.output_format(asked, reading)
+                _say_once(reading.note(output == outputs.REWRITTEN), file, notes_said, say)
                 self._check_output(file, reading, output)
                 opening = Opening(judge) if judge else None
                 is_empty = True
@@ -234,9 +234,8 @@ class Pipeline:
         return pins
 
 
-def _say_how_read(file: InputFile, reading: Reading, notes_said: set[str], say: Say) -> None:
-    """Tell the user how a file was read, if that may surprise them and is not in `notes_said`."""
-    note = reading.note()
+def _say_once(note: str, file: InputFile, notes_said: set[str], say: Say) -> None:
+    """Give the user a note on how a file was read, unless it is empty or is in `notes_said`."""
     if not note or note in notes_said:
         return
     notes_said.add(note)

@@ -12,7 +12,7 @@ from hmm_cli.errors import HmmError, listed, quote
 from hmm_cli.formats.detect.recognise import CorpusOptions
 from hmm_cli.formats.layout import INLINE, Layout
 from hmm_cli.text.corpus import Corpus, TaggedSentence
-from hmm_cli.text.tags import UNIVERSAL_TAGS
+from hmm_cli.text.tags import JOINER, UNIVERSAL_TAGS
 
 SAMPLE_SENTENCES = 200  # enough to show whether most words still have their tags on them
 # Real tags repeat. A column that has this many different values for each word is something else.
@@ -85,9 +85,9 @@ def _check_tags_repeat(tags: Counter[str], layout: Layout, start: str) -> None:
     if words >= FEWEST_WORDS and len(tags) > MOST_TAGS_PER_WORD * words:
         examples = listed(map(quote, tags), TAGS_QUOTED)
         raise HmmError(
-            f"{start}read as {layout.describe()}, the file has {len(tags):,} different "
-            f"tags in {words:,} tokens ({examples}), which usually means the "
-            "wrong column or separator. Name the right one with `tag_column` or `separator` or, "
+            f"{start}when the file is read as {layout.describe()}, it has {len(tags):,} different "
+            f"tags in {words:,} tokens ({examples}). Real tags repeat, so the column or the "
+            "separator is probably wrong. Name the right one with `tag_column` or `separator` or, "
             f"if these tags are meant, use `format={layout.format!r}`"
         )
 
@@ -143,7 +143,7 @@ def slips(tags: Counter[str]) -> dict[str, str]:
     """
     if len(tags) > FINE_TAGSET:
         return {}
-    not_universal = {tag: count for tag, count in tags.items() if tag not in UNIVERSAL_TAGS}
+    not_universal = {tag: count for tag, count in tags.items() if not _is_universal(tag)}
     uses_universal_tags = WORDS_PER_STRAY_TAG * sum(not_universal.values()) < tags.total()
     meant = {}
     for tag, count in not_universal.items():
@@ -151,13 +151,18 @@ def slips(tags: Counter[str]) -> dict[str, str]:
             continue
         for other, other_count in tags.most_common():
             if uses_universal_tags:
-                is_likelier = other in UNIVERSAL_TAGS
+                is_likelier = _is_universal(other)
             else:
                 is_likelier = other_count >= SLIP_RATIO * count and len(other) > 1
             if is_likelier and _one_keystroke_apart(tag.upper(), other.upper()):
                 meant[tag] = other
                 break
     return meant
+
+
+def _is_universal(tag: str) -> bool:
+    """Whether a tag is a Universal one, or is joined from one and others, as `PRON|WP$` is."""
+    return tag.partition(JOINER)[0] in UNIVERSAL_TAGS
 
 
 def _one_keystroke_apart(tag: str, other: str) -> bool:
