@@ -2,6 +2,7 @@
 
 import math
 import random
+import tracemalloc
 from fractions import Fraction
 from itertools import pairwise, product
 
@@ -115,3 +116,16 @@ def test_the_largest_cell_need_not_be_on_the_path():
 def test_a_sentence_of_100_000_ambiguous_words_does_not_underflow():
     tagged = Tagger.load(DOGS).tag(["Dogs", "bark"] * 50_000)
     assert tagged == [("Dogs", "Noun"), ("bark", "Verb")] * 50_000
+
+
+def test_memory_does_not_grow_with_the_arcs_of_a_sentence(monkeypatch):
+    monkeypatch.setattr(lattice, "KEPT_ARCS", 100_000)
+    states = dict.fromkeys(map("S{}".format, range(200)), 1 / 200)
+    emissions = {state: {"x": 1} for state in states}
+    model = {"start": states, "transitions": dict.fromkeys(states, states), "emissions": emissions}
+    tagger = Tagger.load(model)
+    tracemalloc.start()
+    tagger.tag(["x"] * 60)  # which has 2.4 million arcs, of 24 bytes each
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 15_000_000

@@ -8,12 +8,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from hmm_cli import train
 from hmm_cli.formats import blocks
+from hmm_cli.formats.tabbed import TabbedLines
 from tests.conftest import DOGS, SAMPLE, conllu, failure, hmm, objects, output, pairs, write
 
 PROSE = [
@@ -292,3 +294,20 @@ def test_every_word_of_text_is_in_every_format(small, text, to):
     text = f"It says {text}".replace("\t", "\t a b ")
     tagged = output("tag", "-m", small, "--to", to, stdin=text)
     assert "".join(words_written(tagged, to)) == "".join(text.split())
+
+
+@given(
+    table=st.lists(
+        st.lists(st.text("a é語", max_size=20), min_size=2, max_size=4), min_size=1, max_size=9
+    ),
+    end=st.sampled_from(["", "\r", "\r\r"]),
+)
+def test_tabbed_lines_agree_with_splitting(table, end):
+    tabbed = TabbedLines("".join("\t".join(cells) + end + "\n" for cells in table))
+    lines = np.arange(len(table))
+    assert tabbed.widths.tolist() == list(map(len, table))
+    assert tabbed.column(lines, 1).tolist() == [cells[1] for cells in table]
+    assert tabbed.is_filled(lines, 0).tolist() == [cells[0] != "" for cells in table]
+    new = {1: [f"ü{line}" for line in lines], 0: [""] * len(table)}
+    expected = ["\t".join(["", f"ü{line}", *cells[2:]]) + end for line, cells in enumerate(table)]
+    assert tabbed.replaced(lines, new) == expected

@@ -5,11 +5,14 @@ python -m tests.bench.features
 
 import csv
 import json
+import os
 import random
+import subprocess
 import sys
 import time
 import zipfile
 from html import escape
+from itertools import cycle, islice
 from statistics import median
 
 from hmm_cli import read_corpus
@@ -92,6 +95,39 @@ def diary(count, days):
     return cached(f"diary-{count}-{days}.txt", lambda path: path.write_text(text))
 
 
+def finnish(*splits, options=()):
+    """A model with a state for each Finnish tag and set of features."""
+    path = WORK / "fi.json"
+    corpora = [treebank("fi_tdt", split) for split in splits]
+    process([*HMM, "train", *corpora, "--tag-column", "upos,feats", *options, "-m", path])()
+    return path
+
+
+def finnish_text(sentences):
+    """The first sentences of the Finnish test file, which are repeated if there are too few."""
+    corpus = read_corpus(treebank("fi_tdt", "test")).sentences
+    text = "".join(" ".join(each.words) + "\n" for each in islice(cycle(corpus), sentences))
+    return cached(f"finnish-{sentences}.txt", lambda path: path.write_text(text, "utf-8"))
+
+
+def peak_megabytes(arguments):
+    """Needs Linux, which reports a finished process's peak in kilobytes."""
+    child = subprocess.Popen([*HMM, *arguments], stdout=subprocess.DEVNULL)
+    *_, usage = os.wait4(child.pid, 0)
+    return usage.ru_maxrss / 1024
+
+
+def many_states():
+    """Under add-k smoothing every word may take every state, which is the worst case."""
+    model = finnish("dev", options=["--textbook", "--add-k", "0.1"])
+    words = cached(
+        "finnish-182.txt",
+        lambda path: path.write_bytes(b" ".join(finnish_text(100).read_bytes().split()[:182])),
+    )
+    command = ["tag", words, "-m", model, "--from", "tokens"]
+    print(f"\n876 states and add-k, on 182 words: {peak_megabytes(command):.0f} MB")
+
+
 def seconds(arguments):
     work, times = process([*HMM, *arguments]), []
     for _ in range(ROUNDS):
@@ -104,6 +140,7 @@ def seconds(arguments):
 def main():
     tag, save = ("tag", "-m", "english", "--jobs", "1"), ("-m", WORK / "big.json")
     sentence = "The old man the boat and time flies like an arrow but fruit flies like a banana"
+    finnish_tag = ("tag", "-m", finnish("dev", "test"), "--jobs", "1")
     features = {
         "5,000 lines in one file": lambda n: [*tag, head(5000 * n)],
         "the same in 1,000 files": lambda n: [*tag, small_files(1000 * n)],
@@ -117,6 +154,7 @@ def main():
         "as subtitles": lambda n: [*tag, document("srt", 5000 * n)],
         "as JSON Lines": lambda n: [*tag, document("jsonl", 5000 * n), "--text-column", "text"],
         "`--text-column`": lambda n: [*tag, reviews(5000 * n), "--text-column", "review"],
+        "over 1,000 states, 1,500 lines": lambda n: [*finnish_tag, finnish_text(1500 * n)],
         "`--least-sure 50`": lambda n: [*tag, head(5000 * n), "--least-sure", "50"],
         "`--untagged`, 17,000 lines": lambda n: [
             "train",
@@ -139,6 +177,7 @@ def main():
     for name, command in features.items():
         print(f"| {name} | {seconds(command(1))} | {seconds(command(10))} |", flush=True)
 
+    many_states()
     for count in (10_000, 100_000):
         command = [*HMM, *tag, reviews(count), "--text-column", "review"]
         library = [sys.executable, "-c", ANNOTATE_TEXTS, reviews(count)]
