@@ -10,6 +10,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 from typer.main import get_command
@@ -18,6 +19,7 @@ import hmm_cli
 from hmm_cli import Tagger
 from hmm_cli.cli import app
 from tests.conftest import CORPORA, ROOT, output
+from tests.picture import picture
 from tests.test_decoder import every_path, random_model
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), CORPORA / "README.md"]
@@ -104,6 +106,16 @@ def test_the_picture_is_what_explain_draws():
     options = "-m", "janet", "--why-not", "back=RB", "--to", "svg"
     drawn = output("explain", "Janet will back the bill", *options)
     assert drawn == (ROOT / "docs" / "trellis.svg").read_text("utf-8")
+
+
+@pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a pseudo-terminal")
+def test_the_terminal_in_the_readme_shows_what_explain_prints():
+    def text_of(svg):
+        return "".join(ElementTree.fromstring(svg).find("{*}g[last()]").itertext()).split()
+
+    shown = text_of((ROOT / "docs" / "terminal.svg").read_text("utf-8"))
+    assert "Trellis" in shown
+    assert shown == text_of(picture())
 
 
 def test_every_option_is_documented():
