@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from hmm_cli.trainer import read_corpus, train
 
 __all__ = ["HmmError", "Tagger", "Token", "check", "read_corpus", "train"]
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # The module that defines each public name. These import numpy, which help need not wait for.
 _LAZY_NAMES = {
