@@ -278,3 +278,27 @@ def test_train_reads_back_a_tagged_folder(english, to, target, lemmas, monkeypat
     assert pairs(f"../{target}") == english.tag_text(Path("12").read_text()) * len(ODD_NAMES)
     if lemmas:
         assert read_corpus(f"../{target}").sentences[0].lemmas[1] == "mouse"
+
+
+def test_an_old_frequency_list_in_a_folder_is_not_counted():
+    os.mkdir("texts")
+    write("texts/a.txt", "The dog barks.")
+    hmm("tag", "texts", "--to", "counts", "-o", "texts/old.csv")
+    again = hmm("tag", "texts", "--to", "counts", "-o", "new.csv")
+    assert "a frequency list" in again.stderr
+    assert Path("new.csv").read_bytes() == Path("texts/old.csv").read_bytes()
+
+
+def test_an_output_is_never_given_a_name_that_misleads():
+    os.mkdir("texts")
+    write("texts/a.txt", "The dog barks.")
+    assert "Name the file list.csv" in failure("tag", "texts", "--to", "counts", "-o", "list.xlsx")
+    assert not os.path.exists("list.xlsx")
+    assert "a new folder called list" in hmm("tag", "texts", "--to", "counts", "-o", "list").stderr
+
+
+def test_a_model_that_is_nearly_named_gets_advice():
+    hmm("train", SAMPLE, "-m", "german.json")
+    assert "Did you mean the file german.json?" in failure("tag", "-m", "german")
+    assert "is a corpus, and not a model" in failure("tag", "-m", SAMPLE)
+    assert "comma" in failure("tag", "-m", write("a.json", '{"start": {"A": 1,\n}}'))

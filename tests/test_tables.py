@@ -311,3 +311,10 @@ def test_tabbed_lines_agree_with_splitting(table, end):
     new = {1: [f"ü{line}" for line in lines], 0: [""] * len(table)}
     expected = ["\t".join(["", f"ü{line}", *cells[2:]]) + end for line, cells in enumerate(table)]
     assert tabbed.replaced(lines, new) == expected
+
+
+def test_a_columns_number_is_not_taken_for_a_heading():
+    sheet = write("a.csv", "id,stars,review\n1,5,Fine\n3,4,Good soup\n4,1,Cold\n")
+    assert "not the column's number" in failure("tag", sheet, "--text-column", "3")
+    years = write("b.csv", "Answers\nid,2024\n1,Good soup\n")
+    assert "soup/NOUN" in output("tag", years, "--text-column", "2024")

@@ -66,8 +66,8 @@ def _refuse_running_text(sample: Sample) -> None:
             name = sample.heading(column) or sample.column(column)[0]
             raise HmmError(
                 f"column {column + 1} holds running text: tag it with `text_column={quote(name)}` "
-                "if that is its heading, or say how to read the file with `form='text'` or "
-                "`form='vertical'`"
+                "if that is its heading. If the file is not a spreadsheet, use `form='text'`, or "
+                "`form='vertical'` if each line is one word"
             )
 
 

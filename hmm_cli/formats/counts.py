@@ -3,7 +3,9 @@
 Blocks are only counted. Nothing is written until the finisher has added them all up.
 """
 
+import os
 from collections import Counter
+from contextlib import suppress
 from itertools import pairwise
 
 import numpy as np
@@ -17,6 +19,7 @@ from hmm_cli.text.annotations import Annotations, Wanted
 from hmm_cli.text.labels import Labels
 
 MILLION = 1e6
+EXTENSION = ".csv"
 
 
 def check(wanted: Wanted) -> None:
@@ -84,6 +87,16 @@ class FrequencyList(Finisher):
         return encoded(sheet((first_heading, *COUNTS_HEADER), rows))
 
 
+def is_frequency_list(path: str) -> bool:
+    """Whether a file is one that this format wrote, going by its extension and its header."""
+    if not path.endswith(EXTENSION) or not os.path.isfile(path):
+        return False
+    headers = tuple(encoded(sheet((first, *COUNTS_HEADER))) for first in ("lemma", "word"))
+    with suppress(OSError), open(path, "rb") as file:
+        return file.readline(max(map(len, headers))) in headers
+    return False
+
+
 def _commonest_first(entry: tuple[tuple[str, str], int]) -> tuple[int, tuple[str, str]]:
     """The key that sorts a pair and its count by falling count, and then by spelling."""
     pair, times = entry
@@ -92,6 +105,6 @@ def _commonest_first(entry: tuple[tuple[str, str], int]) -> tuple[int, tuple[str
 
 FORMAT = Format(
     "counts",
-    writer=Writer(count, rank=6, extension=".csv", unasked=Wanted(lemmas=True), check=check),
+    writer=Writer(count, rank=6, extension=EXTENSION, unasked=Wanted(lemmas=True), check=check),
     finisher=FrequencyList,
 )

@@ -1,4 +1,4 @@
-"""The kinds of file that people try to tag and that cannot be read, with what to do instead."""
+"""The kinds of file that people try to use and that hmm cannot, with what to do instead."""
 
 import os
 
@@ -25,3 +25,12 @@ def refuse_by_name(path: str) -> None:
     if extension in _KINDS:
         kind, advice = _KINDS[extension]
         raise HmmError(f"{path}: this is {kind}, which hmm cannot read. To use it, {advice}")
+
+
+def refuse_as_output(path: str) -> None:
+    """Raise an error if a name is of one of those kinds, since no program could open the file."""
+    stem, extension = os.path.splitext(path)
+    if extension.lower() in _KINDS:
+        kind, advice = _KINDS[extension.lower()]
+        better = ".csv" if advice == _AS_CSV else ".txt"
+        raise HmmError(f"{path}: hmm cannot write {kind}. Name the file {stem}{better}")

@@ -69,6 +69,9 @@ def source(name: StrPath | None = None) -> Path:
         return Path(name)
     if known := _known_model(name):
         return known
+    if os.path.isfile(f"{name}.json"):
+        problem = f"there is no such model. Did you mean the file {name}.json?"
+        raise FileNotFoundError(errno.ENOENT, problem, name)
     if language := catalogue.find(name):
         problem = f"this language is not installed. To install it, run: hmm get {language.name}"
         raise FileNotFoundError(errno.ENOENT, problem, name)

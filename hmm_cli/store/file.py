@@ -14,6 +14,7 @@ from hmm_cli.store.schema import TRAINED_BY, from_json, is_trained, to_json
 
 BUNDLED = Path(__file__).parents[1] / "data" / "english.json"
 
+_CORPUS_EXTENSIONS = (".conll", ".conllu")
 _GZIP_START = b"\x1f\x8b"
 _SLIPS = {  # what people write for a probability, and JSON does not allow
     r"\.\d": "write 0.8, not .8",
@@ -27,6 +28,10 @@ def load(path: Path) -> Model:
     try:
         return loads(_read(path))
     except HmmError as error:
+        if path.suffix.lower() in _CORPUS_EXTENSIONS:
+            raise HmmError(
+                f"{path} is a corpus, and not a model. To make a model from it, use hmm train"
+            ) from None
         raise HmmError(f"{path}: {error}") from None
 
 
@@ -122,6 +127,8 @@ def _parse(
     except json.JSONDecodeError as error:
         rest = error.doc[error.pos :]
         advice = "".join(f": {text}" for slip, text in _SLIPS.items() if re.match(slip, rest))
+        if rest.startswith("}") and error.doc[: error.pos].rstrip().endswith(","):
+            advice = ": remove the comma before this closing brace"
         raise HmmError(
             f"line {error.lineno}, column {error.colno}: this is not valid JSON "
             f"({error.msg}){advice}"

@@ -13,12 +13,15 @@ from contextlib import AbstractContextManager, suppress
 from typing import TextIO, TypeAlias
 
 from hmm_cli.errors import HmmError
-from hmm_cli.formats import outputs
+from hmm_cli.formats import outputs, unreadable
 from hmm_cli.formats.blocks import STDIN, source_name
+from hmm_cli.formats.counts import is_frequency_list
 from hmm_cli.formats.folders import find_files
 from hmm_cli.saving import Write, confirming, is_compressed, is_stream, replacing
 
 Identity: TypeAlias = tuple[int, int]  # a file's device and inode, which all its names share
+
+_SLASHES = ("/", os.sep)
 
 
 class Plan:
@@ -50,6 +53,8 @@ class Plan:
         self.replaced = self._inputs.get(self._output_file) if self._output_file else None
         self.in_place = self.replaced is not None
         self._check()
+        if output and self.to_folder and not (os.path.isdir(output) or output.endswith(_SLASHES)):
+            self.notes.append(f"Writing a file for each input, in a new folder called {output}")
 
     def targets(self, output_format: str | None, is_document: Callable[[str], bool]) -> list[str]:
         """The path in the output folder for each input, with the format's extension if it has one.
@@ -105,12 +110,14 @@ class Plan:
         if file in self._also_read:
             return "the model or the lexicon"
         if file is None or file != self._output_file:
-            return ""
+            return "a frequency list" if is_frequency_list(path) else ""
         # A file that the shell has just made for the output is no input. One with text in it is.
         return "the output" if self.output or not has_contents(path) else ""
 
     def _check(self) -> None:
-        """Refuse an output that would destroy the model, the lexicon or an input."""
+        """Refuse an output that would destroy something that is read, or could not be opened."""
+        if self.output and not self.to_folder:
+            unreadable.refuse_as_output(self.output)
         if self._output_file in self._also_read:
             raise HmmError("the output would overwrite the model or the lexicon")
         is_redirected = not self.output or is_stream(self.output)
@@ -175,7 +182,7 @@ def _names_folder(output: str, from_folders: bool) -> bool:
     if os.path.exists(output):
         return os.path.isdir(output)
     _, extension = os.path.splitext(output)
-    return output.endswith(("/", os.sep)) or (from_folders and not extension)
+    return output.endswith(_SLASHES) or (from_folders and not extension)
 
 
 def _uncompressed_name(name: str) -> str:

@@ -99,6 +99,8 @@ def _choices(lines: Sequence[str], name: str, separator: str) -> Iterator[_Choic
         if any(record.may_go_on for record in through_header):
             return  # this may yet turn out to lie inside a quoted cell
         headings = records[number].values()
+        if name.isdecimal() and max(widths[:number], default=0) >= filled(headings):
+            return  # the user has given a column's number, which this row happens to hold
         layout = Layout(
             format=TEXT_COLUMN,
             separator=separator,
@@ -135,4 +137,7 @@ def layout_of(lines: Sequence[str], name: str, usual_separator: str) -> Layout:
     ]
     widest: list[str] = max(early_records, key=len, default=[])
     headings = listed(map(quote, widest))
-    raise HmmError(f"no column is headed {quote(name)}. The headings are {headings or 'missing'}")
+    advice = " Give a heading, and not the column's number." if name.isdecimal() else ""
+    raise HmmError(
+        f"no column is headed {quote(name)}.{advice} The headings are {headings or 'missing'}"
+    )
