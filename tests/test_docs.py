@@ -45,6 +45,8 @@ def shell(command):
 @pytest.mark.skipif(not shutil.which("sh"), reason="needs a POSIX shell")
 @pytest.mark.parametrize("page", [p for p in PAGES if examples(p, "console")], ids=lambda p: p.name)
 def test_commands_print_what_the_page_shows(page):
+    for name, content in re.findall(r"(?ms)^```json (\S+)\n(.*?)^```", page.read_text("utf-8")):
+        Path(name).write_text(content, "utf-8")
     for example in re.split(r"(?m)^\$ ", examples(page, "console"))[1:]:
         typed, shown = re.fullmatch(r"(?s)([^\n]*\n(?:> [^\n]*\n)*)(.*)", example).groups()
         command = typed.replace("\n> ", "\n")  # the shell's prompt for a command's later lines

@@ -14,8 +14,8 @@ FAMILIAR_SHARE = 0.75  # of a tag set must be in a well-known list, for that lis
 
 _CELL_MEANINGS = {
     VITERBI: "A cell is the score of the best path that gets to that word with that {row}.",
-    FORWARD: "A cell is the total score of all paths from the start up to and including it.",
-    BACKWARD: "A cell is the total score of all ways to go on from it to the end.",
+    FORWARD: "A cell adds up the scores of all paths that get to that word with that {row}.",
+    BACKWARD: "A cell adds up the scores of all ways to go on from that word and {row} to the end.",
     POSTERIOR: "A cell is the share of all paths' total score that goes through it.",
 }
 
@@ -64,8 +64,7 @@ def factors_legend(trace: Trace, view: View) -> list[str]:
     if len(trace.model.states.tagsets) > 1:
         lines.append("state: a tag, with the finer kind of it that the model chose in brackets.")
     lines += [
-        "previous: the cell on the line above. The first line has none, so it starts with the "
-        "transition.",
+        "previous: the cell on the line above. The first word has none.",
         "transition: the chance of this state, given the state before it or the start.",
         "emission: the chance of this word, given its state.",
     ]

@@ -28,6 +28,8 @@ from hmm_cli.explain.view import View
 from hmm_cli.figures import percentage, plural, score
 from hmm_cli.render.report import Heading, Kind, Report, Table
 
+_TOTAL_MEANING = "This is the forward probability: how likely the words are, whatever their tags."
+
 
 def sentence_report(
     trace: Trace, view: View, rivals: Sequence[Rival], given: GivenPath | None, with_legend: bool
@@ -45,7 +47,7 @@ def sentence_report(
     elif view.algorithm == POSTERIOR:
         parts += _posterior_path_section(trace, view)
     else:
-        parts += [Heading("Total"), f"{_total(trace, view)}."]
+        parts += [Heading("Total"), f"{_total(trace, view)}. {_TOTAL_MEANING}"]
     if view.paths:
         parts += _ranked_paths_section(trace, view)
     for rival in rivals:
