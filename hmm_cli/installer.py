@@ -24,14 +24,14 @@ from hmm_cli.trainer import TrainOptions, fit, read_corpus
 ACCURACY_DECIMALS = 4
 
 
-class Progress(Protocol):
+class Status(Protocol):
     """Is told what is being done and, during a download, how many of how many bytes have come."""
 
     def __call__(self, message: str, done: int | None = None, total: int | None = None, /) -> None:
         """Show the message in place of the last one."""
 
 
-def install(language: Language, progress: Progress) -> Origin:
+def install(language: Language, progress: Status) -> Origin:
     """Make a language's model and put it where its name finds it. Returns what it was made from."""
     path = names.installed_path(language)
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -52,7 +52,7 @@ def install(language: Language, progress: Progress) -> Origin:
     return origin
 
 
-def _fetch(language: Language, part: str, model_path: Path, progress: Progress) -> Corpus:
+def _fetch(language: Language, part: str, model_path: Path, progress: Status) -> Corpus:
     """Download and read a treebank's `train` or `test` file. It is not kept."""
     remote = language.file(part)
 

@@ -3,20 +3,16 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Protocol
+from typing import TYPE_CHECKING
 
 from hmm_cli.errors import visible
 
-
-class Status(Protocol):
-    """A function that reports what is being done now, and perhaps how much of it is finished."""
-
-    def __call__(self, message: str, done: int | None = None, total: int | None = None, /) -> None:
-        """Show the message in place of the last one."""
+if TYPE_CHECKING:
+    from hmm_cli.installer import Status
 
 
 @contextmanager
-def progress(shown: bool = True) -> Iterator[Status]:
+def progress(shown: bool = True) -> Iterator["Status"]:
     """Show a spinner on standard error, and give the function that sets the message beside it.
 
     A bar shows how much is done, if it is told. Nothing appears unless `shown`, nor off a terminal.
