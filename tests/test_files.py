@@ -143,7 +143,7 @@ def test_an_output_folder_is_never_read_and_never_holds_an_input(texts):
 @pytest.mark.parametrize("bad", ["Cats\n", b"\xff\n"])
 def test_a_bad_file_is_named_and_the_rest_are_done(texts, bad):
     write("texts/b.txt", bad)
-    assert "b.txt, line 1" in failure("tag", "-m", DOGS, "texts", "-o", "out")
+    assert "b.txt, line 1" in failure("tag", "-m", DOGS, "texts", "-o", "out/")
     assert list(tree("out")) == ["a.txt", "empty.txt", "sub/c", "z.txt"]
     assert hmm("tag", "-m", DOGS, "texts", status=1).stdout.count(TAGGED) == 3
 

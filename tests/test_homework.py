@@ -218,9 +218,3 @@ def test_show_as_csv_has_every_entry():
         assert sum(probabilities) == pytest.approx(total)
     assert "\\begin{longtable}" in output("show", "-m", DOGS, "--to", "latex")
     assert "| Noun | 0.9 | 0.2 | 1.1 |" in output("show", "-m", DOGS, "--to", "markdown")
-
-
-def test_emissions_that_sum_to_more_than_one_are_pointed_out():
-    model = {"start": {"A": 1}, "transitions": {}, "emissions": {"A": {"x": 0.9, "y": 0.6}}}
-    page = output("explain", "-m", write("m.json", json.dumps(model)), "x")
-    assert "The emissions of A sum to 1.5" in page

@@ -19,26 +19,28 @@ def hidden_cell_notes(hidden: int) -> list[str]:
 
 
 def overfull_row_notes(trace: Trace) -> list[str]:
-    """A note for each row of the model's tables that sums to more than 1.
+    """A note for each row of the model's transitions that sums to more than 1.
 
     Tables are used as they are written, but such a row is most likely a slip.
     """
-    model = trace.model
-    names = model.states.names
-    transitions = model.transition_table().values  # (states + 1, states + 1)
-    if not model.has_end:
-        transitions = transitions[:, : len(names)]
-    rows = [*(f"transitions from {name}" for name in names), "start probabilities"]
-    totals = transitions.sum(axis=1).tolist()
-    if model.counts is None:  # a trained model's emissions are too many to add, and have no slips
-        rows += [f"emissions of {name}" for name in names]
-        totals += model.emission_table(model.vocabulary()).values.sum(axis=0).tolist()
-    notes = [
-        f"The {row} sum to {number(total)}, which is more than 1. They are used as written."
-        for row, total in zip(rows, totals, strict=True)
-        if total > MAX_ROW_TOTAL
-    ]
-    return notes[:MAX_OVERFULL_NOTES]
+    states = trace.model.states
+    transitions = trace.model.transition_table().values  # (states + 1, states + 1)
+    if not trace.model.has_end:
+        transitions = transitions[:, : states.count]
+    totals = transitions.sum(axis=1)
+    (overfull,) = (totals > MAX_ROW_TOTAL).nonzero()
+
+    notes = []
+    for state in overfull[:MAX_OVERFULL_NOTES]:
+        if state == states.boundary:
+            row = "start probabilities"
+        else:
+            row = f"transitions from {states.names[state]}"
+        notes.append(
+            f"The {row} sum to {number(totals[state])}, which is more than 1. They are used as "
+            "written."
+        )
+    return notes
 
 
 def modesty_notes(trace: Trace) -> list[str]:
