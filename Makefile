@@ -1,4 +1,4 @@
-# Each target makes the virtual environment that it needs, so Python 3.11+ and make are enough.
+# Each target makes the virtual environment that it needs, so Python 3.15 and make are enough.
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
