@@ -1,7 +1,7 @@
 """The `hmm` command: options in, a library call, output out.
 
 Each command is a function in a file of its name, and typer reads its options from its parameters.
-Commands import what they need when they run, so that `--help` does not wait for numpy.
+Their imports of the library are `lazy`, so that `--help` does not wait for numpy.
 """
 
 import gc

@@ -1,21 +1,20 @@
 """`hmm check` lists the likely mistakes in a corpus, each in its sentence."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from hmm_cli.cli import options
-from hmm_cli.cli.option_groups import corpus_options, with_groups
+from hmm_cli.cli.option_groups import CorpusGroup, corpus_options, with_groups
 from hmm_cli.cli.progress import progress
 from hmm_cli.cli.streams import clean_exit, inputs, print_report, say, write_json
 from hmm_cli.errors import visible
 from hmm_cli.figures import percentage
-
-if TYPE_CHECKING:
-    from hmm_cli.checking import Suspect
-    from hmm_cli.formats.detect.recognise import CorpusOptions
-    from hmm_cli.render.report import Report
+lazy from hmm_cli import checking
+lazy from hmm_cli.checking import Suspect
+lazy from hmm_cli.formats.corpus import read_corpus
+lazy from hmm_cli.render.report import Report, Table
 
 USUAL_LIMIT = 50  # how many suspects a table lists. JSON has them all
 NEIGHBOURS = 3  # how many words are shown on each side of a suspect
@@ -41,16 +40,13 @@ def check(
     ] = None,
     as_json: options.Json = False,
     *,
-    reading: "CorpusOptions",
+    reading: CorpusGroup,
 ) -> None:
     """List likely mistakes in a corpus's tags.
 
     Each part of the corpus is tagged by a model of the other parts. The tags that it would change
     are listed, starting with those that it is surest about.
     """
-    from hmm_cli import checking
-    from hmm_cli.formats.corpus import read_corpus
-
     with progress() as status:
         corpus = read_corpus(inputs(corpora, "a corpus"), reading, status)
         suspects = checking.suspects(corpus, status)
@@ -62,10 +58,8 @@ def check(
         print_report(_report(suspects, limit or USUAL_LIMIT))
 
 
-def _report(suspects: Sequence["Suspect"], limit: int) -> "Report":
+def _report(suspects: Sequence[Suspect], limit: int) -> Report:
     """Make a table of the first `limit` suspects, and a line that says how many there are."""
-    from hmm_cli.render.report import Table
-
     if not suspects:
         return ["No tag looks wrong."]
     rows = [_row(suspect) for suspect in suspects[:limit]]
@@ -76,7 +70,7 @@ def _report(suspects: Sequence["Suspect"], limit: int) -> "Report":
     ]
 
 
-def _row(suspect: "Suspect") -> list[str]:
+def _row(suspect: Suspect) -> list[str]:
     """Return the cells of a suspect's row in the table."""
     sentence = suspect.sentence
     return [

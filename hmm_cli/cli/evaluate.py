@@ -1,20 +1,28 @@
 """`hmm eval` scores a model on tagged text, or with --folds scores a way of training."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from hmm_cli.cli import options
-from hmm_cli.cli.option_groups import corpus_options, training_options, with_groups
+from hmm_cli.cli.option_groups import (
+    CorpusGroup,
+    TrainingGroup,
+    corpus_options,
+    training_options,
+    with_groups,
+)
 from hmm_cli.cli.progress import progress
 from hmm_cli.cli.streams import clean_exit, inputs, print_report, say, write_json
 from hmm_cli.errors import UsageError, listed, visible
-
-if TYPE_CHECKING:
-    from hmm_cli.evaluation import Summary
-    from hmm_cli.formats.detect.recognise import CorpusOptions
-    from hmm_cli.render.report import Report, Table
-    from hmm_cli.trainer import TrainOptions
+lazy from hmm_cli import evaluation
+lazy from hmm_cli.evaluation import GroupScore, Summary
+lazy from hmm_cli.formats.corpus import read_corpus
+lazy from hmm_cli.languages import names
+lazy from hmm_cli.model.cache import CandidateCache
+lazy from hmm_cli.render.report import Heading, Report, Table
+lazy from hmm_cli.store import file
+lazy from hmm_cli.trainer import TrainOptions, fit
 
 LACKING_TAGS_SHOWN = 12  # the most that a report names. JSON has them all
 
@@ -41,21 +49,14 @@ def evaluate(
     ] = None,
     as_json: options.Json = False,
     *,
-    training: "TrainOptions",
-    reading: "CorpusOptions",
+    training: TrainingGroup,
+    reading: CorpusGroup,
 ) -> None:
     """Measure how often a model's tags are right.
 
     The model tags the words of a corpus, and its tags are compared with the corpus's own. For a
     fair score, use a corpus that it was not trained on, or give --folds.
     """
-    from hmm_cli import evaluation
-    from hmm_cli.formats.corpus import read_corpus
-    from hmm_cli.languages import names
-    from hmm_cli.model.cache import CandidateCache
-    from hmm_cli.store import file
-    from hmm_cli.trainer import TrainOptions, fit
-
     if folds and model:
         raise UsageError("--folds trains its own models, so it cannot be used with --model")
     if not folds and training != TrainOptions():
@@ -88,10 +89,8 @@ def evaluate(
         print_report([f"Model: {name}", *_report(summary)])
 
 
-def _report(summary: "Summary") -> "Report":
+def _report(summary: Summary) -> Report:
     """Lay out a summary of scores as headings, tables and notes."""
-    from hmm_cli.render.report import Heading
-
     report: Report = [Heading("Accuracy"), _accuracy_table(summary), *_notes(summary)]
     report += [Heading("By tag"), _tag_table(summary)]
     if summary["confusions"]:
@@ -99,11 +98,8 @@ def _report(summary: "Summary") -> "Report":
     return report
 
 
-def _accuracy_table(summary: "Summary") -> "Table":
+def _accuracy_table(summary: Summary) -> Table:
     """Make the table of a summary's accuracy on each group of words, and in each tag set."""
-    from hmm_cli.evaluation import GroupScore
-    from hmm_cli.render.report import Table
-
     tokens = summary["tokens"]
     groups = {
         "all words": GroupScore(tokens=tokens, accuracy=summary["accuracy"]),
@@ -121,7 +117,7 @@ def _accuracy_table(summary: "Summary") -> "Table":
     return Table(["", "tokens", "accuracy"], rows, kinds="tnn")
 
 
-def _notes(summary: "Summary") -> list[str]:
+def _notes(summary: Summary) -> list[str]:
     """Return the sentences that qualify a summary's accuracy, if there are any."""
     notes = []
     if "folds" in summary:
@@ -140,10 +136,8 @@ def _notes(summary: "Summary") -> list[str]:
     return notes
 
 
-def _tag_table(summary: "Summary") -> "Table":
+def _tag_table(summary: Summary) -> Table:
     """Make the table of each tag's precision, recall and F1 in a summary."""
-    from hmm_cli.render.report import Table
-
     rows = []
     for tag, score in summary["tags"].items():
         measures = [score["precision"], score["recall"], score["f1"]]
@@ -151,10 +145,8 @@ def _tag_table(summary: "Summary") -> "Table":
     return Table(["tag", "tokens", "precision", "recall", "F1"], rows, kinds="tnnnn")
 
 
-def _confusion_table(summary: "Summary") -> "Table":
+def _confusion_table(summary: Summary) -> Table:
     """Make the table of a summary's commonest mistakes."""
-    from hmm_cli.render.report import Table
-
     rows = [
         [
             visible(confusion["gold"]),

@@ -2,17 +2,19 @@
 
 import sys
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
 from hmm_cli.cli import options
 from hmm_cli.cli.streams import clean_exit, print_report, say, write_json, write_text
 from hmm_cli.cli.wording import with_options, worded_json
-
-if TYPE_CHECKING:
-    from hmm_cli.formats.blocks import Block
-    from hmm_cli.tagger import Tagger
+lazy from hmm_cli.explain import Explanation, View
+lazy from hmm_cli.explain.trace import check_length
+lazy from hmm_cli.formats.blocks import STDIN, Block, read_blocks
+lazy from hmm_cli.formats.text import from_text, from_tokens
+lazy from hmm_cli.languages import names
+lazy from hmm_cli.tagger import Tagger
 
 EXAMPLES = """\b
 Examples:
@@ -105,10 +107,6 @@ def explain(
     This prints the trellis, which is a table with a column for each word and a row for each tag.
     Each cell holds the score of the best way to get there, and names the tag that it came from.
     """
-    from hmm_cli.explain import Explanation, View
-    from hmm_cli.languages import names
-    from hmm_cli.tagger import Tagger
-
     view = View(algorithm=algorithm, steps=steps, log=log, paths=paths or 0, states=states)
     if path is not None:
         view = view._replace(path=path.split())
@@ -135,14 +133,11 @@ def explain(
     explanation.require_paths()
 
 
-def _read_sentences(tagger: "Tagger", arguments: list[str] | None, form: str) -> list[list[str]]:
+def _read_sentences(tagger: Tagger, arguments: list[str] | None, form: str) -> list[list[str]]:
     """The words of each sentence to explain, from the TEXT arguments or from standard input.
 
     Only if `form` is "text" does the tagger cut them.
     """
-    from hmm_cli.explain.trace import check_length
-    from hmm_cli.formats.text import from_text, from_tokens
-
     sentences: list[list[str]] = []
     for block in _input_blocks(arguments):
         if form == "text":
@@ -165,10 +160,8 @@ def _ask_for_sentence(example: str | None) -> str:
     return sys.stdin.readline().strip() or example or ""
 
 
-def _input_blocks(arguments: list[str] | None) -> "Iterable[Block]":
+def _input_blocks(arguments: list[str] | None) -> Iterable[Block]:
     """The text to explain: the TEXT arguments, or else a pipe."""
-    from hmm_cli.formats.blocks import STDIN, Block, read_blocks
-
     if not arguments or arguments == [STDIN]:
         return read_blocks(STDIN)
     return [Block(" ".join(arguments), "the text")]

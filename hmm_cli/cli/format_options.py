@@ -14,6 +14,8 @@ import typer
 from typer.core import TyperArgument, TyperCommand
 from typer.models import OptionInfo
 
+lazy from hmm_cli.formats import registry
+
 # What typer adds to the help of a number that has a range, such as `[x>=1]`.
 _RANGE = re.compile(r"\s+\[[\d<=]*x[\d<>=]+\]")
 
@@ -27,8 +29,6 @@ class Formats(Enum):
 
     def names(self) -> list[str]:
         """Ask the registry for the names in this list."""
-        from hmm_cli.formats import registry
-
         if self is Formats.INPUT:
             return registry.input_names()
         if self is Formats.OUTPUT:

@@ -1,15 +1,17 @@
 """`hmm get` lists the languages, or installs some."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from hmm_cli.cli.progress import progress
 from hmm_cli.cli.streams import FAILED, clean_exit, print_report, say
 from hmm_cli.errors import HmmError, UsageError, quote
-
-if TYPE_CHECKING:
-    from hmm_cli.languages.catalogue import Language
+lazy from hmm_cli.cli.model_tables import origin_report
+lazy from hmm_cli.installer import install
+lazy from hmm_cli.languages import catalogue, names
+lazy from hmm_cli.languages.catalogue import Language
+lazy from hmm_cli.render.report import Table
 
 EXAMPLES = """\b
 Examples:
@@ -38,8 +40,6 @@ def get(
     This downloads a treebank, which is a collection of sentences that people have tagged, and
     trains a model on it. Afterwards, name the language with -m.
     """
-    from hmm_cli.languages import names
-
     if not wanted:
         _list_languages()
         return
@@ -60,22 +60,16 @@ def get(
         raise typer.Exit(FAILED)
 
 
-def _language(name: str) -> "Language":
+def _language(name: str) -> Language:
     """The language that a user has named. Any other name is an error."""
-    from hmm_cli.languages import catalogue, names
-
     language = catalogue.find(name)
     if not language:
         raise UsageError(f"there is no language {quote(name)}. {names.suggestion(name)}")
     return language
 
 
-def _install(language: "Language") -> None:
+def _install(language: Language) -> None:
     """Install a language, and report what its model was made from and how to use it."""
-    from hmm_cli.cli.model_tables import origin_report
-    from hmm_cli.installer import install
-    from hmm_cli.languages import names
-
     with progress() as status:
         origin = install(language, status)
     print_report(
@@ -89,9 +83,6 @@ def _install(language: "Language") -> None:
 
 def _list_languages() -> None:
     """Print a table of the catalogue."""
-    from hmm_cli.languages import catalogue, names
-    from hmm_cli.render.report import Table
-
     rows = [
         [
             language.name,

@@ -5,13 +5,13 @@ parameters are options too, and which gathers their values into one record. A co
 group, and receives only the record:
 
     @with_groups(reading=corpus_options)
-    def check(corpora: options.Corpora = None, *, reading: CorpusOptions) -> None: ...
+    def check(corpora: options.Corpora = None, *, reading: CorpusGroup) -> None: ...
 """
 
 import functools
 import inspect
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated, TypeAlias
+from typing import Annotated
 
 import typer
 
@@ -19,12 +19,14 @@ from hmm_cli.cli import options
 from hmm_cli.cli.format_options import Formats, format_option
 from hmm_cli.cli.wording import with_options
 from hmm_cli.errors import UsageError
+lazy from hmm_cli.formats.detect.recognise import CorpusOptions
+lazy from hmm_cli.text.tags import tag_columns
+lazy from hmm_cli.trainer import TrainOptions
 
-if TYPE_CHECKING:
-    from hmm_cli.formats.detect.recognise import CorpusOptions
-    from hmm_cli.trainer import TrainOptions
-
-Command: TypeAlias = Callable[..., None]
+type Command = Callable[..., None]
+# Reading a signature would import these records, and numpy with them. An alias prevents that.
+type CorpusGroup = CorpusOptions
+type TrainingGroup = TrainOptions
 
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
@@ -64,8 +66,6 @@ def _check_tag_column(typed: str | None) -> str | None:
     """Return the value of --tag-column as the library spells it, or refuse it."""
     if typed is None:
         return None
-    from hmm_cli.text.tags import tag_columns
-
     try:
         return tag_columns(typed)
     except UsageError as error:
@@ -119,10 +119,8 @@ def corpus_options(
         ),
     ] = None,
     encoding: options.Encoding = "utf-8",
-) -> "CorpusOptions":
+) -> CorpusGroup:
     """Gather the options that say how to read a corpus."""
-    from hmm_cli.formats.detect.recognise import CorpusOptions
-
     return CorpusOptions(
         format=format,
         word_column=word_column,
@@ -163,8 +161,6 @@ def training_options(
             "and takes longer to train.",
         ),
     ] = False,
-) -> "TrainOptions":
+) -> TrainingGroup:
     """Gather the options that say what kind of model to train."""
-    from hmm_cli.trainer import TrainOptions
-
     return TrainOptions(textbook=textbook, add_k=add_k, end=end, thorough=thorough)

@@ -9,12 +9,11 @@ from typing import Annotated
 import typer
 
 from hmm_cli.errors import UsageError
+lazy from hmm_cli.formats.blocks import check_encoding
 
 
 def _check_encoding(name: str) -> str:
     """Return the value of --encoding, or refuse it if Python has no such encoding of text."""
-    from hmm_cli.formats.blocks import check_encoding
-
     try:
         check_encoding(name)
     except UsageError:

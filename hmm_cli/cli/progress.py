@@ -3,16 +3,23 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+
+lazy from rich.console import Console
+lazy from rich.progress import (
+    BarColumn,
+    Progress,
+    SpinnerColumn,
+    TaskProgressColumn,
+    TextColumn,
+    TimeElapsedColumn,
+)
 
 from hmm_cli.errors import visible
-
-if TYPE_CHECKING:
-    from hmm_cli.installer import Status
+lazy from hmm_cli.installer import Status
 
 
 @contextmanager
-def progress(shown: bool = True) -> Iterator["Status"]:
+def progress(shown: bool = True) -> Iterator[Status]:
     """Show a spinner on standard error, and give the function that sets the message beside it.
 
     A bar shows how much is done, if it is told. Nothing appears unless `shown`, nor off a terminal.
@@ -20,16 +27,6 @@ def progress(shown: bool = True) -> Iterator["Status"]:
     if not (shown and sys.stderr.isatty()):
         yield lambda message, done=None, total=None: None
         return
-    from rich.console import Console
-    from rich.progress import (
-        BarColumn,
-        Progress,
-        SpinnerColumn,
-        TaskProgressColumn,
-        TextColumn,
-        TimeElapsedColumn,
-    )
-
     columns = (
         SpinnerColumn("line"),
         TextColumn("{task.description}", markup=False),

@@ -1,17 +1,21 @@
 """`hmm show` prints a model's tables or its entries for some words."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
 from hmm_cli.cli import options
 from hmm_cli.cli.streams import clean_exit, print_report, write_json, write_text
 from hmm_cli.cli.wording import worded
-
-if TYPE_CHECKING:
-    from hmm_cli.model.base import Model
-    from hmm_cli.render.report import Report
+lazy from hmm_cli.cli import model_tables, word_tables
+lazy from hmm_cli.formats.spreadsheet import sheet
+lazy from hmm_cli.languages import names
+lazy from hmm_cli.model.base import Model
+lazy from hmm_cli.model.classroom import ClassroomModel
+lazy from hmm_cli.render import document
+lazy from hmm_cli.render.report import Report
+lazy from hmm_cli.store import file, hand_written
 
 EXAMPLES = """\b
 Examples:
@@ -35,9 +39,6 @@ def show(
     ] = "table",
 ) -> None:
     """Print a model's tables, or what it knows of some words."""
-    from hmm_cli.languages import names
-    from hmm_cli.store import file
-
     path = names.source(model)
     name = names.describe(path)
     loaded = file.load(path)
@@ -47,10 +48,8 @@ def show(
         _show_model(loaded, name, output)
 
 
-def _show_words(model: "Model", name: str, words: Sequence[str], output: str) -> None:
+def _show_words(model: Model, name: str, words: Sequence[str], output: str) -> None:
     """Print what the model called `name` knows of some words, in the format `output`."""
-    from hmm_cli.cli import word_tables
-
     rows = [row for word in words for row in word_tables.word_rows(model, word)]
     if output == "csv":
         _write_csv(word_tables.WORD_HEADER, (list(row.values()) for row in rows))
@@ -60,12 +59,8 @@ def _show_words(model: "Model", name: str, words: Sequence[str], output: str) ->
         _write_report(name, word_tables.word_report(model, words), output)
 
 
-def _show_model(model: "Model", name: str, output: str) -> None:
+def _show_model(model: Model, name: str, output: str) -> None:
     """Print the tables of the model called `name`, in the format `output`."""
-    from hmm_cli.cli import model_tables
-    from hmm_cli.model.classroom import ClassroomModel
-    from hmm_cli.store import file, hand_written
-
     if output == "csv":
         _write_csv(model_tables.CSV_HEADER, model_tables.model_rows(model))
     elif output == "json" and isinstance(model, ClassroomModel):
@@ -76,10 +71,8 @@ def _show_model(model: "Model", name: str, output: str) -> None:
         _write_report(name, model_tables.model_report(model), output)
 
 
-def _write_report(model_name: str, body: "Report", output: str) -> None:
+def _write_report(model_name: str, body: Report, output: str) -> None:
     """Print a report under its model's name: for a terminal, or else as Markdown or LaTeX."""
-    from hmm_cli.render import document
-
     report: Report = [f"Model: {model_name}", *body]
     if output == "table":
         print_report(report)
@@ -89,6 +82,4 @@ def _write_report(model_name: str, body: "Report", output: str) -> None:
 
 def _write_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Print a header and some rows as CSV."""
-    from hmm_cli.formats.spreadsheet import sheet
-
     write_text(sheet(header, rows))

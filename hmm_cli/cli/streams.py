@@ -12,15 +12,15 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING
 
 import typer
+lazy from rich.console import Console, Group
 
 from hmm_cli.cli.wording import with_options, worded
 from hmm_cli.errors import HmmError, UsageError, visible
-
-if TYPE_CHECKING:
-    from hmm_cli.render.report import Report
+lazy from hmm_cli.formats.blocks import STDIN
+lazy from hmm_cli.render.report import Report
+lazy from hmm_cli.render.terminal import renderables, text_of
 
 # Exit statuses.
 FAILED = 1  # the data or a file was at fault
@@ -87,12 +87,8 @@ def write_json(data: object, indent: int | None = 2) -> None:
     write_text(json.dumps(data, ensure_ascii=False, indent=indent) + "\n")
 
 
-def print_report(report: "Report") -> None:
+def print_report(report: Report) -> None:
     """Print headings, paragraphs and tables: as a terminal can show them, or else in UTF-8."""
-    from rich.console import Console, Group
-
-    from hmm_cli.render.terminal import renderables, text_of
-
     report = worded(report)
     if not sys.stdout.isatty():
         plain_console = Console(file=io.StringIO())
@@ -124,8 +120,6 @@ def inputs(paths: Sequence[str] | None, what: str) -> Sequence[str]:
 
     With neither, the error asks the user to name `what`, such as "a corpus".
     """
-    from hmm_cli.formats.blocks import STDIN
-
     if paths:
         return paths
     if sys.stdin.isatty():

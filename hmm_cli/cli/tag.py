@@ -4,7 +4,7 @@ import os
 import re
 import shlex
 import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -13,10 +13,17 @@ from hmm_cli.cli.format_options import Formats, format_option
 from hmm_cli.cli.progress import progress
 from hmm_cli.cli.streams import FAILED, clean_exit, say, write
 from hmm_cli.errors import HmmError, UsageError
-
-if TYPE_CHECKING:
-    from hmm_cli.tagging.pipeline import TagOptions
-    from hmm_cli.tagging.plan import Plan
+lazy from hmm_cli.formats.blocks import STDIN
+lazy from hmm_cli.formats.interface import InputOptions
+lazy from hmm_cli.formats.outputs import named_format
+lazy from hmm_cli.languages import names
+lazy from hmm_cli.store.file import BUNDLED
+lazy from hmm_cli.tagger import Tagger
+lazy from hmm_cli.tagging.destinations import run
+lazy from hmm_cli.tagging.least_sure import LeastSure
+lazy from hmm_cli.tagging.pipeline import Pipeline, TagOptions
+lazy from hmm_cli.tagging.plan import Plan, has_contents
+lazy from hmm_cli.text.annotations import Wanted
 
 MAX_JOBS = 61  # the most that Windows allows, and more than one reader can feed
 _LIKE_A_PATH = re.compile(r"[/\\]|\.\w+$|^-$")  # it has a folder or an extension, or is stdin
@@ -131,17 +138,6 @@ def tag(
     A tag says what kind of word it is, such as NOUN or VERB. The text is taken to be English unless
     you name another model with -m.
     """
-    from hmm_cli.formats.blocks import STDIN
-    from hmm_cli.formats.interface import InputOptions
-    from hmm_cli.formats.outputs import named_format
-    from hmm_cli.languages import names
-    from hmm_cli.store.file import BUNDLED
-    from hmm_cli.tagger import Tagger
-    from hmm_cli.tagging.destinations import run
-    from hmm_cli.tagging.pipeline import Pipeline, TagOptions
-    from hmm_cli.tagging.plan import Plan
-    from hmm_cli.text.annotations import Wanted
-
     _refuse_text_as_files(files or [])
     model_path = names.source(model)
     also_read = [str(path) for path in (model_path, lexicon) if path]
@@ -170,8 +166,6 @@ def tag(
     )
     pipeline: Pipeline
     if least_sure:
-        from hmm_cli.tagging.least_sure import LeastSure
-
         _check_least_sure(tagging, plan)
         pipeline = LeastSure(tagger, tagging, least_sure)
     else:
@@ -195,10 +189,8 @@ def _refuse_text_as_files(files: list[str]) -> None:
         )
 
 
-def _check_least_sure(tagging: "TagOptions", plan: "Plan") -> None:
+def _check_least_sure(tagging: TagOptions, plan: Plan) -> None:
     """Refuse the options and the destinations that do not go with --least-sure."""
-    from hmm_cli.tagging.plan import has_contents
-
     if tagging.keep_tags or tagging.output == "counts" or plan.to_folder or plan.in_place:
         raise UsageError(
             "--least-sure writes a few sentences to one new file, so it cannot write to a folder "

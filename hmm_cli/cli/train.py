@@ -4,19 +4,26 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from hmm_cli.cli import options
-from hmm_cli.cli.option_groups import corpus_options, training_options, with_groups
+from hmm_cli.cli.option_groups import (
+    CorpusGroup,
+    TrainingGroup,
+    corpus_options,
+    training_options,
+    with_groups,
+)
 from hmm_cli.cli.progress import progress
 from hmm_cli.cli.streams import clean_exit, inputs, say
 from hmm_cli.errors import HmmError
-
-if TYPE_CHECKING:
-    from hmm_cli.formats.detect.recognise import CorpusOptions
-    from hmm_cli.trainer import TrainOptions
+lazy from hmm_cli.formats.corpus import read_corpus
+lazy from hmm_cli.languages import names
+lazy from hmm_cli.languages.names import MODEL_VARIABLE
+lazy from hmm_cli.store import file
+lazy from hmm_cli.trainer import fit
 
 EXAMPLES = """\b
 Examples:
@@ -43,7 +50,7 @@ def train(
         ),
     ] = None,
     *,
-    training: "TrainOptions",
+    training: TrainingGroup,
     base: Annotated[
         str | None,
         typer.Option(
@@ -80,18 +87,13 @@ def train(
     force: Annotated[
         bool, typer.Option("--force", help="Replace the file even if it is not a trained model.")
     ] = False,
-    reading: "CorpusOptions",
+    reading: CorpusGroup,
 ) -> None:
     """Learn a model from tagged text, or add to one.
 
     A corpus is text whose words have been tagged already. It may have a word and its tag on each
     line, or lines of word/TAG pairs, or be a spreadsheet, CoNLL-U or JSON Lines.
     """
-    from hmm_cli.formats.corpus import read_corpus
-    from hmm_cli.languages import names
-    from hmm_cli.store import file
-    from hmm_cli.trainer import fit
-
     untagged = untagged or []
     corpus_paths = _corpus_paths(corpora, has_untagged=bool(untagged), has_base=bool(base))
     training = training._replace(
@@ -140,8 +142,6 @@ def _check_replaceable(target: Path, source_paths: Sequence[str], is_named: bool
 
     `is_named` says whether the user gave the target with -m.
     """
-    from hmm_cli.languages.names import MODEL_VARIABLE
-
     if not is_named and os.environ.get(MODEL_VARIABLE):
         raise HmmError(
             f"${MODEL_VARIABLE} names {target}, which exists: to replace it, name it with -m"

@@ -5,10 +5,9 @@ it, between backticks, and the command line puts the option in its place.
 """
 
 import re
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from hmm_cli.render.report import Report
+lazy from hmm_cli.render.report import Report
 
 # The arguments whose option is their name with hyphens: `add_k` is --add-k.
 _SAME_NAME = (
@@ -54,7 +53,7 @@ def with_options(message: str) -> str:
     return _ARGUMENT.sub(_as_option, message)
 
 
-def worded(report: "Report") -> "Report":
+def worded(report: Report) -> Report:
     """Return a copy of a report whose paragraphs name options, and not arguments."""
     return [with_options(part) if isinstance(part, str) else part for part in report]
 
