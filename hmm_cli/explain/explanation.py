@@ -1,7 +1,9 @@
 """What `Tagger.explain` returns: the traces of some sentences, ready to show in any format."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+lazy from rich.console import Console, ConsoleOptions, RenderResult
 
 from hmm_cli.explain.given import GivenPath, check_path_length, given_path
 from hmm_cli.explain.question import is_asked_of
@@ -12,11 +14,8 @@ from hmm_cli.explain.view import View
 from hmm_cli.model.annotator import Annotator
 from hmm_cli.render import document, terminal
 from hmm_cli.render.report import Report
-
-if TYPE_CHECKING:
-    from rich.console import Console, ConsoleOptions, RenderResult
-
-    from hmm_cli.explain.data import SentenceData, TextData
+lazy from hmm_cli.explain.data import SentenceData, TextData, sentence_data, text_data
+lazy from hmm_cli.explain.svg import drawing
 
 
 class ExplainedSentence(NamedTuple):
@@ -74,23 +73,19 @@ class Explanation:
             parts += sentence_report(trace, self.view, rivals, given, with_legend=not parts)
         return parts
 
-    def to_dicts(self) -> "list[SentenceData]":
+    def to_dicts(self) -> list[SentenceData]:
         """For each sentence, the object that the command writes as JSON."""
-        from hmm_cli.explain.data import sentence_data
-
         return [
             sentence_data(trace, self.view, rivals, given)
             for trace, rivals, given in self.sentences
         ]
 
-    def to_dict(self) -> "SentenceData | TextData":
+    def to_dict(self) -> SentenceData | TextData:
         """The whole explanation as one object for JSON.
 
         For one sentence, this is that sentence's object. For several, their lists are joined,
         their scores are added, and their separate objects are listed under "sentences".
         """
-        from hmm_cli.explain.data import text_data
-
         sentences = self.to_dicts()
         return sentences[0] if len(sentences) == 1 else text_data(sentences)
 
@@ -100,8 +95,6 @@ class Explanation:
         Each note is passed through `reword`, so that the command line can name its options there.
         """
         if form == "svg":
-            from hmm_cli.explain.svg import drawing
-
             drawn = [(sentence.trace, sentence.rivals) for sentence in self.sentences]
             return drawing(drawn, self.view, caption, reword)
         parts = [reword(part) if isinstance(part, str) else part for part in self.report()]
@@ -129,7 +122,7 @@ class Explanation:
         """What a notebook shows otherwise."""
         return self.to_markdown() if self.view.undrawable() else None
 
-    def __rich_console__(self, console: "Console", options: "ConsoleOptions") -> "RenderResult":
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         return terminal.renderables(self.report(), options)
 
     def __str__(self) -> str:

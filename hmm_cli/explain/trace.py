@@ -9,7 +9,7 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from itertools import groupby, islice, pairwise
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,7 +26,7 @@ from hmm_cli.text.sentences import Sentences
 
 MAX_WORDS = 1000  # the working of a longer text is too much to read
 # For some positions, the states that each is held to.
-PinnedStates: TypeAlias = Mapping[int, Collection[int]]
+type PinnedStates = Mapping[int, Collection[int]]
 
 START = -1  # the position of the boundary before the first word
 

@@ -15,6 +15,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from itertools import chain
 from typing import NamedTuple, cast
+lazy import gzip
 
 from hmm_cli.errors import HmmError, UsageError
 from hmm_cli.formats.encoding_advice import LONGEST_MARK, encoding_advice
@@ -51,7 +52,7 @@ class Block(NamedTuple):
         """An error at one of this block's lines, counted from 0."""
         return HmmError(f"{self.source}, line {self.line + index}: {problem}")
 
-    def after(self, text: str) -> "Block":
+    def after(self, text: str) -> Block:
         """A block of the text that comes straight after this block in its file."""
         line = self.line + self.text.count("\n")
         returns = self.returns[bisect_left(self.returns, line) :]
@@ -62,7 +63,7 @@ class Block(NamedTuple):
         """The number, in the file, of this block's last line."""
         return self.origins[-1] if self.origins else self.line + self.text.count("\n", 0, -1)
 
-    def joined_to(self, later: "Block") -> "Block":
+    def joined_to(self, later: Block) -> Block:
         """This block and the one that follows it, as one."""
         return self._replace(text=self.text + later.text, returns=self.returns + later.returns)
 
@@ -209,8 +210,6 @@ def _read_bytes(path: str) -> Iterator[bytes]:
     read: Callable[[int], bytes]
     with ExitStack() as files:
         if path.lower().endswith(".gz"):
-            import gzip
-
             read = files.enter_context(gzip.open(path)).read
         elif path == STDIN:
             read = cast(io.BufferedReader, sys.stdin.buffer).read1  # which waits for no more

@@ -9,7 +9,7 @@ import csv
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 from hmm_cli.formats.blocks import BOM, MAX_CHARACTERS
 
@@ -32,7 +32,7 @@ PADDING = " \r\xa0" + BOM  # what is stripped from around a cell
 
 # In a table of words, a word may be a quotation mark that nobody has quoted. So the reader is told
 # which column holds the words: its number, "any" if that is not known yet, or None if none does.
-WordColumn: TypeAlias = int | Literal["any"] | None
+type WordColumn = int | Literal["any"] | None
 # Words whose tag or lemma may be a straight quotation mark.
 _OTHER_QUOTATION_MARKS = frozenset({"“", "”", "„", "«", "»", "``", "''", "&quot;"})
 

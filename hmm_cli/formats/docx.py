@@ -8,12 +8,14 @@ import re
 import zlib
 from collections.abc import Iterator
 from functools import partial
+lazy from zipfile import BadZipFile, ZipFile
 
 from hmm_cli.errors import HmmError
 from hmm_cli.formats import documents
 from hmm_cli.formats.blocks import BLOCK_BYTES, Block
 from hmm_cli.formats.documents import Paragraph
 from hmm_cli.formats.interface import Format, TextReader
+lazy from hmm_cli.formats.markup_text import paragraphs
 
 MAX_UNPACKED_BYTES = 200_000_000  # of XML, without pictures: enough for ten thousand pages
 
@@ -24,8 +26,6 @@ _TEXT_ELEMENT = "t"  # other elements hold such things as deleted text and the c
 
 def read(path: str, encoding: str, file: int) -> Iterator[Block]:
     """Read a document as blocks of paragraphs. Its encoding is always UTF-8."""
-    from hmm_cli.formats.markup_text import paragraphs
-
     texts = (each.text for each in paragraphs(_xml(path), path, _TEXT_ELEMENT))
     numbered = (Paragraph(number, text) for number, text in enumerate(texts, 1))
     return documents.in_blocks(numbered, path, file)
@@ -33,8 +33,6 @@ def read(path: str, encoding: str, file: int) -> Iterator[Block]:
 
 def _xml(path: str) -> Iterator[str]:
     """Yield the XML that holds a document's text, in pieces."""
-    from zipfile import BadZipFile, ZipFile
-
     try:
         with ZipFile(path) as archive:
             names = [name for name in archive.namelist() if _BODY.fullmatch(name)][:1]

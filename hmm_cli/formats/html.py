@@ -8,6 +8,7 @@ from hmm_cli.formats import documents
 from hmm_cli.formats.blocks import Block
 from hmm_cli.formats.detect.evidence import table_separator
 from hmm_cli.formats.interface import Chooser, Evidence, Format, Reading, TextReader
+lazy from hmm_cli.formats.markup_text import paragraphs
 
 HTML = "html"
 
@@ -29,8 +30,6 @@ def recognise(evidence: Evidence) -> Reading | None:
 
 def whole_sentences(blocks: Iterable[Block], _: Reading) -> Iterator[Block]:
     """Turn a file's blocks of markup into blocks of paragraphs."""
-    from hmm_cli.formats.markup_text import paragraphs
-
     blocks = iter(blocks)
     if first := next(blocks, None):
         pieces = (block.text for block in chain([first], blocks))

@@ -19,7 +19,7 @@ A format has only the parts that it needs:
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from hmm_cli.formats.blocks import Block, read_blocks
 from hmm_cli.formats.layout import JSON_TEXT, TEXT_COLUMN, Layout
@@ -27,15 +27,16 @@ from hmm_cli.formats.passage import Passage
 from hmm_cli.formats.rows import Rows
 from hmm_cli.text.annotations import Annotations, Wanted
 from hmm_cli.tokenise.tokeniser import Tokeniser
+lazy from hmm_cli.formats.detect import placing
 
-if TYPE_CHECKING:  # that file imports a format, which imports this one
-    from hmm_cli.formats.detect.placing import Placer
+# That file imports a format, which imports this one. An alias waits until its value is needed.
+type Placer = placing.Placer
 
 # Lists of formats are sorted by rank and then by name. This rank follows those that are given.
 UNRANKED = 100
 
 # How often each pair of a word or lemma and a tag occurred.
-Frequencies: TypeAlias = Counter[tuple[str, str]]
+type Frequencies = Counter[tuple[str, str]]
 
 
 class InputOptions(NamedTuple):
@@ -91,7 +92,7 @@ class Evidence(NamedTuple):
     lines: list[str]  # its first lines
     is_file: bool  # a pipe has shown only as many lines as it had to
     options: InputOptions
-    placer: "Placer"  # chooses the columns of a table that tags will go in
+    placer: Placer  # chooses the columns of a table that tags will go in
 
 
 class Provenance(NamedTuple):
@@ -142,7 +143,7 @@ class Rewriter(NamedTuple):
     """How `tag` finds the sentences in a table, and gives the table back with their tags."""
 
     passage: Callable[[Sequence[Rows], Tokeniser], Passage]  # takes each block's rows
-    rewrite: Callable[[Passage, Annotations, WriteOptions, "Placer"], list[str]]  # for each block
+    rewrite: Callable[[Passage, Annotations, WriteOptions, Placer], list[str]]  # for each block
     # Each row is one word, which may have a tag already, and a blank line ends a sentence.
     has_word_rows: bool = False
     excerpts: Excerpts | None = None  # without this, single sentences are written afresh

@@ -79,7 +79,7 @@ def record_in(line: str) -> dict[str, object] | None:
         return None
     try:
         record: dict[str, object] = json.loads(line)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
     return record
 

@@ -6,7 +6,6 @@ so a `Joiner` then takes the parts in order and has each format's `Finisher` com
 
 import os
 from collections.abc import Callable
-from typing import TypeAlias
 
 from hmm_cli.formats import registry, tables
 from hmm_cli.formats.detect.placing import Placer
@@ -26,7 +25,7 @@ from hmm_cli.text.annotations import Annotations, Wanted
 DEFAULT = INLINE  # the format for running text, unless another is asked for
 REWRITTEN = "rewritten"  # in place of a format's name: the input's table, with the tags put in
 
-Part: TypeAlias = bytes | Frequencies  # what is made of one block
+type Part = bytes | Frequencies  # what is made of one block
 
 
 def writer(name: str) -> Writer:

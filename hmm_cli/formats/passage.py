@@ -70,7 +70,7 @@ class Passage(NamedTuple):
         owner = int(np.searchsorted(self.word_bounds(), word, "right")) - 1
         return f"{self.blocks[owner].source}, line {self.lines()[word]}"
 
-    def by_sentence(self) -> "Passage":
+    def by_sentence(self) -> Passage:
         """The same words, with each sentence as a unit and a block, so that it is written apart."""
         return self._replace(
             blocks=[block for block, _ in self.origins()],

@@ -12,21 +12,16 @@ from functools import cache
 from importlib import import_module
 from importlib.machinery import SourceFileLoader
 from importlib.util import find_spec
-from typing import TYPE_CHECKING
 
 import hmm_cli.formats
-
-if TYPE_CHECKING:
-    from hmm_cli.formats.interface import Format
+lazy from hmm_cli.formats.interface import Format
 
 _SETS_FORMAT = re.compile(rb"\nFORMAT\b")
 
 
 @cache
-def formats() -> Mapping[str, "Format"]:
+def formats() -> Mapping[str, Format]:
     """Every format, by its name."""
-    from hmm_cli.formats.interface import Format
-
     by_name: dict[str, Format] = {}
     for module in pkgutil.iter_modules(hmm_cli.formats.__path__, "hmm_cli.formats."):
         if not _may_register(module.name):

@@ -7,7 +7,6 @@ joins those once. No Python code then runs for each word.
 from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import pairwise
-from typing import AnyStr
 
 import numpy as np
 
@@ -20,7 +19,7 @@ STEPS = 10**DECIMALS  # so a probability is written as a whole number of these
 FEW_PROBABILITIES = STEPS // 10  # fewer than this do not repay writing out every possible one
 
 
-def weave(*columns: Sequence[AnyStr]) -> list[AnyStr]:
+def weave[Text: (bytes, str)](*columns: Sequence[Text]) -> list[Text]:
     """Interleave columns of one length: `["a", "b"]` and `["1", "2"]` give `a`, `1`, `b`, `2`."""
     woven = list(columns[0][:1]) * (len(columns) * len(columns[0]))  # all to be overwritten
     for i, column in enumerate(columns):

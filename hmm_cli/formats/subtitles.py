@@ -12,6 +12,7 @@ until one plainly ends a sentence.
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
+lazy from html import unescape
 
 from hmm_cli.formats import documents
 from hmm_cli.formats.blocks import BOM, Block
@@ -50,8 +51,6 @@ def whole_sentences(blocks: Iterable[Block], _: Reading) -> Iterator[Block]:
 
 def _spoken(lines: Iterable[str]) -> Iterator[Paragraph]:
     """Yield each line of a file that is shown to a viewer, without its styles."""
-    from html import unescape
-
     stripped = chain((line.lstrip(BOM).strip() for line in lines), [""])
     is_webvtt = is_skipping = False
     follows_blank = True

@@ -5,11 +5,10 @@ A command builds a `Report` from the parts in `report.py`, without knowing where
 """
 
 from hmm_cli.render.report import Report
+lazy from hmm_cli.render.latex import latex as as_latex
+lazy from hmm_cli.render.markdown import markdown as as_markdown
 
 
 def document(report: Report, form: str) -> str:
     """Write a report as one document, in the form "markdown" or "latex"."""
-    from hmm_cli.render.latex import latex
-    from hmm_cli.render.markdown import markdown
-
-    return latex(report) if form == "latex" else markdown(report)
+    return as_latex(report) if form == "latex" else as_markdown(report)

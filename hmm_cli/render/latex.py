@@ -122,7 +122,7 @@ def _column_specifiers(table: Table) -> list[str]:
 
 def _row(cells: Sequence[str], specifiers: Sequence[str]) -> str:
     """Write one row of a table, given its cells and the specifier of each column."""
-    return " & ".join(map(_cell, cells, specifiers)) + r" \\"
+    return " & ".join(map(_cell, cells, specifiers, strict=True)) + r" \\"
 
 
 def _cell(text: str, specifier: str) -> str:

@@ -6,7 +6,7 @@ format escapes them in its own way, so a user's words are never read as markup.
 
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
-from typing import NamedTuple, Self, TypeAlias
+from typing import NamedTuple, Self
 
 from rich.cells import cell_len
 
@@ -79,7 +79,7 @@ class Grid(NamedTuple):
     footer: Sequence[str] = ()  # a label, and then a cell for each column
 
 
-Report: TypeAlias = list[Heading | Table | Grid | str]  # a string is a paragraph
+type Report = list[Heading | Table | Grid | str]  # a string is a paragraph
 
 
 def widest(cells: Sequence[str], separator: str = "\n") -> int:

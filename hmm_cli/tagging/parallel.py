@@ -17,7 +17,6 @@ from multiprocessing import get_context
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from queue import SimpleQueue
-from typing import TypeVar
 
 from hmm_cli.errors import HmmError
 from hmm_cli.saving import STOP_SIGNALS
@@ -26,11 +25,8 @@ TASKS_AHEAD = 4  # for each worker: enough to keep it busy, and a bound on memor
 # A forked worker starts with the model loaded and its caches warm, but only Linux forks safely.
 CONTEXT = get_context("fork") if sys.platform == "linux" else get_context("spawn")
 
-Task = TypeVar("Task")
-Answer = TypeVar("Answer")
 
-
-def run_in_parallel(
+def run_in_parallel[Task, Answer](
     work: Callable[[Task], Answer],
     tasks: Iterator[Task],
     write: Callable[[Answer], None],
@@ -45,7 +41,7 @@ def run_in_parallel(
         try:
             pipe.send(task)
             answer: Answer = pipe.recv()
-        except (EOFError, OSError):
+        except EOFError, OSError:
             raise HmmError("a worker process died, so the output is incomplete") from None
         finally:
             idle_pipes.put(pipe)
@@ -80,7 +76,7 @@ def run_in_parallel(
             pending.result()
 
 
-def _start_worker(
+def _start_worker[Task, Answer](
     work: Callable[[Task], Answer], cleanup: ExitStack
 ) -> tuple[BaseProcess, Connection]:
     """Start a process that does `work` until `cleanup` ends it. Returns it and the pipe to it."""
@@ -93,7 +89,9 @@ def _start_worker(
     return worker, parents_end
 
 
-def _serve(work: Callable[[Task], Answer], pipe: Connection, parents_end: Connection) -> None:
+def _serve[Task, Answer](
+    work: Callable[[Task], Answer], pipe: Connection, parents_end: Connection
+) -> None:
     """In a worker, answer each task that comes down the pipe, until the parent has gone."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     for number in STOP_SIGNALS:

@@ -7,7 +7,7 @@ task, and may be called in a worker. `Pipeline.stream` joins the two.
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple, Protocol, TypeAlias
+from typing import NamedTuple, Protocol
 
 from hmm_cli.errors import HmmError, NoPathError, UsageError
 from hmm_cli.formats import outputs
@@ -36,9 +36,10 @@ from hmm_cli.tagging.tasks import (
 from hmm_cli.text.annotations import Annotations, Wanted
 from hmm_cli.text.tags import FEATURES
 from hmm_cli.tokenise.tokeniser import Tokeniser
+lazy from hmm_cli.formats.lexicon import kept_tags
 
-Say: TypeAlias = Callable[[str], None]  # tells the user something
-Take: TypeAlias = Callable[[list[Result]], None]  # is given the results of each task in turn
+type Say = Callable[[str], None]  # tells the user something
+type Take = Callable[[list[Result]], None]  # is given the results of each task in turn
 
 
 class Tagger(Protocol):
@@ -224,8 +225,6 @@ class Pipeline:
 
     def _kept_tags(self, passage: Passage) -> Pins:
         """Pin each word of a passage whose row has a tag already to the states with that tag."""
-        from hmm_cli.formats.lexicon import kept_tags
-
         annotator = self.tagger.annotator
         pins: dict[int, Restriction] = {}
         for rows, first_word in zip(passage.rows, passage.word_bounds(), strict=False):

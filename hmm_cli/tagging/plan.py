@@ -10,7 +10,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, suppress
-from typing import TextIO, TypeAlias
+from typing import TextIO
 
 from hmm_cli.errors import HmmError
 from hmm_cli.formats import outputs, unreadable
@@ -19,7 +19,7 @@ from hmm_cli.formats.counts import is_frequency_list
 from hmm_cli.formats.folders import find_files
 from hmm_cli.saving import Write, confirming, is_compressed, is_stream, replacing
 
-Identity: TypeAlias = tuple[int, int]  # a file's device and inode, which all its names share
+type Identity = tuple[int, int]  # a file's device and inode, which all its names share
 
 _SLASHES = ("/", os.sep)
 

@@ -7,18 +7,17 @@ gives a *result* for each block. Tasks and results hold plain data, so that they
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from hmm_cli.errors import HmmError
 from hmm_cli.formats import blocks, outputs
 from hmm_cli.formats.blocks import Block
 from hmm_cli.formats.interface import Provenance, Reading
+lazy from hmm_cli.tagging.parallel import run_in_parallel
 
 BULK_CHARACTERS = 8000  # a task this big was not typed, nor sent a line at a time
 SOLO_CHARACTERS = 500_000  # this much bulk is tagged before workers are worth starting
 MOST_WORKERS = 16  # by default: as many as one reader can feed
-
-Outcome = TypeVar("Outcome")
 
 
 class Result(NamedTuple):
@@ -109,7 +108,9 @@ class _Batch:
         return task
 
 
-def attempt(work: Callable[[Task], Sequence[Outcome]], task: Task) -> list[Outcome | HmmError]:
+def attempt[Outcome](
+    work: Callable[[Task], Sequence[Outcome]], task: Task
+) -> list[Outcome | HmmError]:
     """Do work that has an outcome for each block of a task. A bad block gets its error instead.
 
     One bad file must not spoil the others, so after an error each block is tried alone.
@@ -147,7 +148,7 @@ def results_of(task: Task, parts: Iterable[outputs.Part | HmmError]) -> list[Res
     return [*results, *task.then]
 
 
-def run_in_order(
+def run_in_order[Outcome](
     work: Callable[[Task], Outcome],
     tasks: Iterator[Task],
     take: Callable[[Outcome], None],
@@ -157,24 +158,13 @@ def run_in_order(
 
     Once the input has proved large, `jobs` workers take over: by default, one for each core.
     """
-    jobs = jobs or min(_available_cores(), MOST_WORKERS)
+    jobs = jobs or min(os.process_cpu_count() or 1, MOST_WORKERS)
     bulk = 0
     for task in tasks:
         if jobs > 1 and bulk >= SOLO_CHARACTERS:
-            from hmm_cli.tagging.parallel import run_in_parallel
-
             run_in_parallel(work, chain([task], tasks), take, jobs)
             return
         take(work(task))
         characters = sum(len(block.text) for block in task.blocks)
         if characters >= BULK_CHARACTERS:
             bulk += characters
-
-
-def _available_cores() -> int:
-    """How many cores this process may use, by the best means that this Python and system have."""
-    if hasattr(os, "process_cpu_count"):
-        return os.process_cpu_count() or 1
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

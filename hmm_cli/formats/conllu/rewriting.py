@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from hmm_cli.formats.cells import BLANK
 from hmm_cli.formats.conllu.reading import (
@@ -20,15 +19,13 @@ from hmm_cli.formats.passage import Passage
 from hmm_cli.formats.rewriting import values_by_block
 from hmm_cli.formats.rows import Rows
 from hmm_cli.text.annotations import Annotations
-
-if TYPE_CHECKING:  # that file imports this one
-    from hmm_cli.formats.detect.placing import Placer
+lazy from hmm_cli.formats.detect.placing import Placer
 
 _EMPTY_NODE = re.compile(r"\d+\.\d+\t")
 
 
 def rewrite(
-    passage: Passage, annotations: Annotations, options: WriteOptions, placer: "Placer"
+    passage: Passage, annotations: Annotations, options: WriteOptions, placer: Placer
 ) -> list[str]:
     """Return each block as it came, with new values. One that has no free cell goes in MISC."""
     texts = []
@@ -70,7 +67,7 @@ class _Changes:
         self.columns: dict[int, list[str]] = {}  # by number, with a cell for each row
 
     def fill(
-        self, column: int, name: str, values: list[str], placer: "Placer", keep_tags: bool
+        self, column: int, name: str, values: list[str], placer: Placer, keep_tags: bool
     ) -> None:
         """Put each row's value in a column, which holds the thing of this name, such as "upos".
 

@@ -27,7 +27,7 @@ def write(passage: Passage, annotations: Annotations, options: WriteOptions) -> 
     if annotations.confidence is not None:
         notes = prefixed(decimals(annotations.confidence), f"{CONFIDENCE_NOTE}=")
     words = list(zip(word_tokens, middles, notes, strict=True))
-    texts = map(_sentence, _sentence_ids(passage), sentences.split(words))
+    texts = map(_sentence, _sentence_ids(passage), sentences.split(words), strict=True)
     return passage.by_block(list(texts))
 
 

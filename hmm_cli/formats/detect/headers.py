@@ -6,7 +6,7 @@ what is being read, so each caller of `search` brings its own test.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from hmm_cli.errors import HmmError, listed, quote
 from hmm_cli.formats.cells import SHEET_SEPARATORS, Record, filled, read_records
@@ -25,8 +25,6 @@ DOCUMENT_NAMES = ("file", "filename", "doc", "docid", "document")
 _BESIDE_WORDS = frozenset({*TAG_NAMES, *LEMMA_NAMES, "id"})
 HEADINGS = _BESIDE_WORDS.union(WORD_NAMES)
 
-AnyRecord = TypeVar("AnyRecord")
-
 
 def plain_name(heading: str) -> str:
     """A heading's letters, in lower case: `Part of speech` becomes `partofspeech`."""
@@ -44,7 +42,7 @@ def is_header(cells: Sequence[str]) -> bool:
     return not names.isdisjoint(WORD_NAMES) and not names.isdisjoint(_BESIDE_WORDS)
 
 
-def search(
+def search[AnyRecord](
     records: Sequence[AnyRecord],
     counts_as_header: Callable[[AnyRecord], bool],
     depth: int = HEADER_LINES,

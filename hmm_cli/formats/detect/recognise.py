@@ -36,7 +36,7 @@ class CorpusOptions(NamedTuple):
     usual_columns: str = "upos"  # the tag sets to read from CoNLL-U, if no tag column is given
     gaps: bool = False  # a word counts as tagged if it has a tag in any tag set, not just the first
 
-    def checked(self) -> "CorpusOptions":
+    def checked(self) -> CorpusOptions:
         """These options with the tag column spelt plainly. A bad option raises a `UsageError`."""
         formats = corpus_names()
         if self.format is not None and self.format not in formats:
