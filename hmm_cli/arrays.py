@@ -6,18 +6,17 @@ Most of them do for a whole array at once what would otherwise be a loop in Pyth
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import count, islice, repeat
-from typing import TypeAlias, TypeVar, cast
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-Ints: TypeAlias = NDArray[np.signedinteger]
-Floats: TypeAlias = NDArray[np.floating]
-Bools: TypeAlias = NDArray[np.bool_]
-Keys: TypeAlias = NDArray[np.uint64]  # hashes
-Strings: TypeAlias = NDArray[np.object_]  # of Python objects
+type Ints = NDArray[np.signedinteger]
+type Floats = NDArray[np.floating]
+type Bools = NDArray[np.bool_]
+type Keys = NDArray[np.uint64]  # hashes
+type Strings = NDArray[np.object_]  # of Python objects
 
-Item = TypeVar("Item", bound=Hashable)
 
 _KEY_BITS = 64
 _KEY_BYTES = _KEY_BITS // 8
@@ -98,7 +97,9 @@ def objects(values: Sequence[object]) -> Strings:
     return np.fromiter(values, object, len(values))
 
 
-def looked_up(index: Mapping[Item, int], keys: Iterable[object], missing: int = 0) -> Ints:
+def looked_up[Item: Hashable](
+    index: Mapping[Item, int], keys: Iterable[object], missing: int = 0
+) -> Ints:
     """Look up many items in a dictionary of numbers, and give `missing` for any that it lacks.
 
     The index {"a": 1, "b": 2} and the items ["b", "z"] give [2, 0].
@@ -117,7 +118,7 @@ class Numbering:
     def __init__(self) -> None:
         self._numbers: dict[Hashable, int] = defaultdict(count(1).__next__)
 
-    def number(self, items: Sequence[Item]) -> tuple[Ints, list[Item]]:
+    def number[Item: Hashable](self, items: Sequence[Item]) -> tuple[Ints, list[Item]]:
         """Return each item's number, and the items that are new in the order of their numbers.
 
         If only "a" has been met, ["b", "a", "b"] gives [2, 1, 2] and ["b"].

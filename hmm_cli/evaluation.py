@@ -135,7 +135,7 @@ class Columns(NamedTuple):
     scored: int  # how many columns, from the first, make up the tag that the main scores judge
 
     @classmethod
-    def of(cls, states: States, gold: Corpus, joined: bool) -> "Columns":
+    def of(cls, states: States, gold: Corpus, joined: bool) -> Columns:
         """Match a corpus's columns to a model: a single one by its tags, and several by name."""
         if len(gold.tagsets) == 1:
             return cls([states.closest_tagset(gold.tag_counts())], scored=1)

@@ -12,12 +12,13 @@ import stat
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from typing import BinaryIO, TypeAlias
+from typing import BinaryIO
+lazy import gzip
 
 from hmm_cli.errors import HmmError
 
-StrPath: TypeAlias = str | os.PathLike[str]
-Write: TypeAlias = Callable[[bytes], object]
+type StrPath = str | os.PathLike[str]
+type Write = Callable[[bytes], object]
 
 # The signals that end a process without raising an exception in it. Windows has no SIGHUP.
 STOP_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
@@ -67,8 +68,6 @@ def replacing(path: StrPath) -> Iterator[Write]:
         else:
             file = files.enter_context(_draft(path))
         if is_compressed(path):
-            import gzip
-
             # With no name and no time in the header, the same contents give the same bytes.
             compressor = gzip.GzipFile(
                 filename="", mode="wb", compresslevel=COMPRESSION_LEVEL, fileobj=file, mtime=0
@@ -84,8 +83,6 @@ def confirming(path: str, problem: str) -> Iterator[Write]:
 
     Unless they add up to exactly the file's contents, an error is raised that says `problem`.
     """
-    import gzip
-
     with gzip.open(path) if is_compressed(path) else open(path, "rb") as file:
 
         def compare(data: bytes) -> None:

@@ -14,7 +14,7 @@ from functools import cached_property, partial
 from itertools import groupby, islice, pairwise
 from pathlib import Path
 from types import MappingProxyType
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeVar, cast, overload
+from typing import NamedTuple, cast, overload
 
 from hmm_cli.arrays import Ints
 from hmm_cli.errors import HmmError, quote
@@ -32,15 +32,14 @@ from hmm_cli.store import file, schema
 from hmm_cli.text.annotations import Wanted
 from hmm_cli.text.sentences import Sentences
 from hmm_cli.tokenise.tokeniser import Tokeniser
+lazy from hmm_cli.evaluation import Summary, evaluate
+lazy from hmm_cli.explain import Explanation, View
+lazy from hmm_cli.formats.lexicon import lexicon_of, read_lexicon
+lazy from hmm_cli.text.corpus import TaggedInput, as_corpus
 
-if TYPE_CHECKING:
-    from hmm_cli.evaluation import Summary
-    from hmm_cli.explain import Explanation
-    from hmm_cli.text.corpus import TaggedInput
-
-TaggedWords: TypeAlias = list[tuple[str, str]]  # one sentence, as (word, tag) pairs
+type TaggedWords = list[tuple[str, str]]  # one sentence, as (word, tag) pairs
 # A lexicon, as a dictionary from each word to its tag, its tags, or a lemma for each of its tags.
-Entries: TypeAlias = Mapping[str, str | Iterable[str] | Mapping[str, str]]
+type Entries = Mapping[str, str | Iterable[str] | Mapping[str, str]]
 
 STREAM_ITEMS = 2048  # the most texts or sentences that `annotate` reads ahead
 PICKLE_COMPRESSION = 1  # zlib's fastest level
@@ -53,8 +52,6 @@ _ENDS_IN_A_WORD_AND_STOP = re.compile(r"\s[^\W\d]{4,}\.\s*$")  # `Cats sleep.`, 
 
 # How a data frame's missing values print. Comparing these saves importing pandas.
 _MISSING_VALUES = ("None", "nan", "<NA>", "NaT")
-
-Item = TypeVar("Item")
 
 
 class _TokenFields(NamedTuple):
@@ -93,7 +90,7 @@ class Tagger:
         *,
         tagset: str | None = None,
         lexicon: StrPath | Entries | None = None,
-    ) -> "Tagger":
+    ) -> Tagger:
         """Open a model's file or an installed language, or take a hand-written dictionary.
 
         The default is $HMM_MODEL, else ./hmm-model.json, else the bundled English model. `tagset`
@@ -105,8 +102,6 @@ class Tagger:
             model = file.load(names.source(path))
         if lexicon is None:
             return cls(model, tagset)
-        from hmm_cli.formats.lexicon import lexicon_of, read_lexicon
-
         tags = model.states.tagset(tagset)
         if isinstance(lexicon, Mapping):
             return cls(model, tagset, lexicon_of(lexicon, tags))
@@ -200,7 +195,7 @@ class Tagger:
         paths: int = 0,
         states: int | None = None,
         path: str | Sequence[str] = (),
-    ) -> "Explanation":
+    ) -> Explanation:
         """Show the working for a sentence or a few, given as raw text, or for a list of words.
 
         `why_not` asks why a word did not get a tag, as in "like=VERB". `steps` shows every
@@ -208,8 +203,6 @@ class Tagger:
         that many of the best paths, and `states` shows that many states for each word. `path`
         has a tag or a state for each word, and is scored beside the best path.
         """
-        from hmm_cli.explain import Explanation, View
-
         if isinstance(sentence, str):
             sentences = self.tokenise(sentence)
         else:
@@ -225,11 +218,8 @@ class Tagger:
         explanation.require_paths()
         return explanation
 
-    def evaluate(self, gold: "TaggedInput") -> "Summary":
+    def evaluate(self, gold: TaggedInput) -> Summary:
         """Score the model on a corpus or on tagged sentences, as the `eval` command does."""
-        from hmm_cli.evaluation import evaluate
-        from hmm_cli.text.corpus import as_corpus
-
         return evaluate(self.annotator.cache, as_corpus(gold))
 
     def _passage(self, texts: Iterable[str]) -> Passage:
@@ -302,7 +292,7 @@ class Tagger:
         by_state = zip(*(tagset.tolist() for tagset in tagsets.values()), strict=True)
         return [dict(zip(tagsets, tags, strict=True)) for tags in by_state]
 
-    def __reduce__(self) -> tuple[Callable[..., "Tagger"], tuple[object, ...]]:
+    def __reduce__(self) -> tuple[Callable[..., Tagger], tuple[object, ...]]:
         """Pickle the model's file, compressed, and none of what is worked out from it."""
         return _unpickle, (self._packed_model, self.tagset, self.annotator.cache.lexicon)
 
@@ -317,7 +307,7 @@ def _unpickle(packed_model: bytes, tagset: str | None, lexicon: Lexicon) -> Tagg
     return Tagger(file.loads(zlib.decompress(packed_model)), tagset, lexicon)
 
 
-def _growing_batches(items: Iterator[Item]) -> Iterator[list[Item]]:
+def _growing_batches[Item](items: Iterator[Item]) -> Iterator[list[Item]]:
     """Group items in batches of 1, 2, 4 and so on: early answers come at once, later ones fast."""
     size = 1
     while batch := list(islice(items, size)):

@@ -6,8 +6,8 @@ is in `training/`, and this file only chooses which part of it to call.
 """
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from hmm_cli.errors import HmmError, UsageError
 from hmm_cli.formats import corpus as corpora
@@ -20,7 +20,7 @@ from hmm_cli.model.field_rules import MAX_NUMBER
 from hmm_cli.model.lexicalised.model import LexicalisedModel
 from hmm_cli.saving import StrPath
 from hmm_cli.tagger import Tagger
-from hmm_cli.tagging.pipeline import Pipeline, TagOptions
+from hmm_cli.tagging.pipeline import Pipeline, Say, TagOptions
 from hmm_cli.text.annotations import Wanted
 from hmm_cli.text.corpus import Corpus, TaggedInput, as_corpus
 from hmm_cli.text.sentences import Sentences, in_blocks
@@ -36,8 +36,6 @@ from hmm_cli.training import (
 from hmm_cli.training.cutting import learn_rules
 from hmm_cli.training.plain_text import Text
 from hmm_cli.training.pruning import Limits
-
-Say: TypeAlias = Callable[[str], None]  # takes a line that is meant for the user
 
 
 class TrainOptions(NamedTuple):

@@ -14,13 +14,16 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import sources
 from lemmas import with_lemmas
 from rewriting import made_from
 from sources import Source
 from wordnet import WordNet
+
+# These are slow to import, and are not needed once every label is cached.
+lazy import torch
+lazy from teacher import Teacher
 
 from hmm_cli import Tagger, read_corpus, train
 from hmm_cli.model.lexicalised.model import LexicalisedModel, Settings
@@ -32,9 +35,6 @@ from hmm_cli.text.forms import EMOJI
 from hmm_cli.training import fit_sentence, supervised
 from hmm_cli.training.cutting.fit_ends import starters
 from hmm_cli.training.pruning import Limits
-
-if TYPE_CHECKING:
-    from teacher import Teacher
 
 # Chosen on en_ewt's dev set, to fit 12 MB and start quickly.
 LIMITS = Limits(context_cells=1_200_000, pairs=80_000, words=70_000, spelling_weights=80_000)
@@ -157,7 +157,7 @@ def label(text: list[Words], treebank: Corpus, cache: Path) -> list[TaggedSenten
             append_labels(path, new_labels)
             labels |= new_labels
     return [
-        TaggedSentence(words, list(map(mended, words, labels[words])))
+        TaggedSentence(words, list(map(mended, words, labels[words], strict=True)))
         for words in text
         if words in labels
     ]
@@ -181,12 +181,8 @@ def append_labels(path: Path, labels: dict[Words, list[str]]) -> None:
         out.write("".join(lines))
 
 
-def trained_teacher(treebank: Corpus, path: Path) -> "Teacher":
+def trained_teacher(treebank: Corpus, path: Path) -> Teacher:
     """Load the teacher from a file, after fine-tuning it on the treebank if there is none yet."""
-    # These are slow to import, and are not needed once every label is cached.
-    import torch
-    from teacher import Teacher
-
     if not path.exists():
         torch.manual_seed(0)
         teacher = Teacher(sorted(treebank.tag_counts()))

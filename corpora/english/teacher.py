@@ -42,7 +42,7 @@ class Teacher(torch.nn.Module):
         self.head = torch.nn.Linear(2 * self.encoder.config.hidden_size, len(states))
 
     @classmethod
-    def load(cls, path: Path) -> "Teacher":
+    def load(cls, path: Path) -> Teacher:
         """Read a teacher from a file that `save` wrote."""
         states, weights = torch.load(path)
         teacher = cls(states)

@@ -8,6 +8,9 @@ bundled model. A file that exists comes first, except that `english` is always t
 import errno
 import os
 from pathlib import Path
+lazy from difflib import get_close_matches
+
+lazy import typer
 
 from hmm_cli.errors import quote
 from hmm_cli.languages import catalogue
@@ -42,8 +45,6 @@ def home() -> Path:
     """The folder of installed languages."""
     if folder := os.environ.get(HOME_VARIABLE):
         return Path(folder).expanduser()
-    import typer
-
     return Path(typer.get_app_dir("hmm"))
 
 
@@ -103,8 +104,6 @@ def describe(path: Path) -> str:
 
 def nearest(name: str) -> str | None:
     """The model's name that a misspelt one is most like, or None if it is like none."""
-    from difflib import get_close_matches
-
     names = [BUNDLED_NAME, *EXAMPLES, *(language.name for language in catalogue.languages())]
     matches = get_close_matches(name.lower(), names, n=1, cutoff=LIKENESS)
     return matches[0] if matches else None

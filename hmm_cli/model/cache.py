@@ -12,7 +12,7 @@ An entry is filled when a block first needs it. Number 0 is the boundary between
 import threading
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -37,7 +37,7 @@ SMALL_REQUEST_ENTRIES = 40  # a request is small if it has fewer unfilled entrie
 SMALL_REQUESTS = 40  # the fetch comes with this small request
 FETCHED_AHEAD = 8000  # how many words it fetches
 
-Pins: TypeAlias = Mapping[int, Restriction]  # by the word's index among all the words of a block
+type Pins = Mapping[int, Restriction]  # by the word's index among all the words of a block
 
 
 class Cells(NamedTuple):

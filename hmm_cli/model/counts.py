@@ -30,7 +30,7 @@ class Counts:
     lemmas: Tally  # word, state, the rule that gives its lemma
     lemmas_by_next: Tally  # word, state, next word, the other rule that holds before that word
 
-    def __add__(self, other: "Counts") -> "Counts":
+    def __add__(self, other: Counts) -> Counts:
         """Return the counts of both corpora together."""
         return Counts(
             states=self.states + other.states,

@@ -11,7 +11,6 @@ A boundary has one candidate, so no sentence can affect another.
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
-from typing import TypeVar
 
 import numpy as np
 
@@ -25,8 +24,6 @@ from hmm_cli.model.cache import CandidateCache, Pins
 from hmm_cli.model.no_path import zero_emission, zero_transition
 from hmm_cli.model.states import Restriction
 from hmm_cli.text.sentences import Sentences, in_blocks
-
-Sentence = TypeVar("Sentence")
 
 # What a block has when its model has no sentence clues.
 _NO_CELLS: Ints = np.zeros(0, np.intp)
@@ -151,7 +148,7 @@ class DecodedBlock:
         error.word = word
         return error
 
-    def require_paths(self) -> "DecodedBlock":
+    def require_paths(self) -> DecodedBlock:
         """Return this block, or raise an error if one of its sentences has no possible path."""
         if error := self.no_path():
             raise error
@@ -170,7 +167,7 @@ class DecodedBlock:
         return cells[self.best.log_best[cells] > -np.inf]
 
 
-def decode_in_blocks(
+def decode_in_blocks[Sentence](
     cache: CandidateCache,
     sentences: Iterable[Sentence],
     words_of: Callable[[Sentence], Sequence[str]],

@@ -6,7 +6,6 @@ whole block's candidates are gathered in a few numpy calls.
 """
 
 from collections.abc import Sequence
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,8 +16,6 @@ from hmm_cli.model.lexicalised.sentence_clues import TRAITS
 
 # A full array grows to this multiple of what it needs, so that it is seldom copied.
 GROWTH = 2
-
-Scalar = TypeVar("Scalar", bound=np.generic)
 
 
 class EntryTable:
@@ -63,7 +60,7 @@ class EntryTable:
         )
 
 
-def appended(
+def appended[Scalar: np.generic](
     array: NDArray[Scalar], used: int, values: NDArray[Scalar] | Sequence[int]
 ) -> NDArray[Scalar]:
     """Write values after the first `used` items of an array, and return the array.
@@ -77,7 +74,7 @@ def appended(
     return array
 
 
-def _grown(array: NDArray[Scalar], size: int) -> NDArray[Scalar]:
+def _grown[Scalar: np.generic](array: NDArray[Scalar], size: int) -> NDArray[Scalar]:
     """Return a copy of an array that has `size` rows, of which the new ones are zeros."""
     larger = np.zeros((size, *array.shape[1:]), array.dtype)
     larger[: len(array)] = array

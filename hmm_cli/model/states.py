@@ -12,7 +12,6 @@ There the tag NOUN stands for the states 0 and 1, and the boundary has the numbe
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import TypeAlias
 
 import numpy as np
 
@@ -22,7 +21,7 @@ from hmm_cli.text.labels import Labels
 from hmm_cli.text.tags import split_state, tagset_name
 
 # For each tag that a word is allowed, that tag's states. With no tags, the word may take any state.
-Restriction: TypeAlias = tuple[tuple[int, ...], ...]
+type Restriction = tuple[tuple[int, ...], ...]
 
 BOUNDARY = ""  # the name of the state before and after a sentence, which no tag can have
 MAX_STATES = 3000  # above the richest morphological tag sets; tables grow with its square

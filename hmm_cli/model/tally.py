@@ -11,7 +11,7 @@ Only combinations that occurred have a row, so a tally stays small however many 
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from hmm_cli.arrays import Bools, Floats, Ints, sums
 from hmm_cli.text.labels import Labels
 
 # A tally as JSON holds it: a level of dictionaries for each column, and then the counts.
-Nested: TypeAlias = dict[str, Any]
+type Nested = dict[str, Any]
 
 
 class Tally:
@@ -31,7 +31,7 @@ class Tally:
         self.counts = counts
 
     @classmethod
-    def of(cls, *columns: Labels, weights: Ints | None = None) -> "Tally":
+    def of(cls, *columns: Labels, weights: Ints | None = None) -> Tally:
         """Count the rows of parallel columns, each row once or as often as its weight.
 
         The result has each distinct row once, sorted by the order of the columns' names.
@@ -46,12 +46,12 @@ class Tally:
         return cls(_rows_of_keys(keys, compacted), counts)
 
     @classmethod
-    def empty(cls, width: int) -> "Tally":
+    def empty(cls, width: int) -> Tally:
         """Return a tally that has `width` columns and no rows."""
         return cls([Labels.of([])] * width, np.zeros(0, np.intp))
 
     @classmethod
-    def from_nested(cls, nested: Mapping[str, Any], width: int) -> "Tally":
+    def from_nested(cls, nested: Mapping[str, Any], width: int) -> Tally:
         """Read JSON dictionaries nested `width` deep, such as {"bark": {"VERB": 3}} for width 2.
 
         The rows keep the dictionaries' order.
@@ -71,7 +71,7 @@ class Tally:
     def __len__(self) -> int:
         return len(self.counts)
 
-    def __add__(self, other: "Tally") -> "Tally":
+    def __add__(self, other: Tally) -> Tally:
         """Return a tally of the rows of both, in which a row that they share has its total."""
         joined = [ours + theirs for ours, theirs in zip(self.columns, other.columns, strict=True)]
         return Tally.of(*joined, weights=np.concatenate((self.counts, other.counts)))
@@ -82,11 +82,11 @@ class Tally:
         first, *_ = self.columns
         return first
 
-    def where(self, kept: Bools) -> "Tally":
+    def where(self, kept: Bools) -> Tally:
         """Return a tally of the rows for which `kept`, of shape (rows,), is true."""
         return Tally([column[kept].compacted() for column in self.columns], self.counts[kept])
 
-    def shared_with(self, other: "Tally", width: int) -> Bools:
+    def shared_with(self, other: Tally, width: int) -> Bools:
         """Say for each row whether some row of another tally starts with the same `width` names."""
         # Joining the columns numbers the names of both tallies alike, so their keys compare.
         pairs = zip(self.columns[:width], other.columns, strict=False)

@@ -3,15 +3,15 @@
 import json
 from collections.abc import Collection, Sequence
 from itertools import chain
-from typing import Any, TypeAlias
+from typing import Any
 
 from hmm_cli.errors import HmmError, listed, quote
 from hmm_cli.model.field_rules import Rule
 from hmm_cli.model.states import MAX_STATES
 from hmm_cli.text.tags import is_printable
 
-Json: TypeAlias = Any
-Allowed: TypeAlias = Collection[str] | None  # the names that an object may have; None allows any
+type Json = Any
+type Allowed = Collection[str] | None  # the names that an object may have; None allows any
 
 SAMPLE_CHARACTERS = 40  # of a bad value, in a message
 
@@ -32,7 +32,7 @@ class Fields:
         """What to call one of these fields in a message, as in `settings.backoff`."""
         return f"{self._path}.{name}" if self._path else name
 
-    def within(self, name: str) -> "Fields":
+    def within(self, name: str) -> Fields:
         """The field of this name, which must be an object."""
         return Fields(self._value(name), self.path_of(name))
 

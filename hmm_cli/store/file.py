@@ -5,6 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
+lazy import gzip
+lazy import zlib
 
 from hmm_cli.errors import HmmError, quote
 from hmm_cli.model.base import Model
@@ -101,9 +103,6 @@ def _read(path: Path) -> bytes:
     content = path.read_bytes()
     if not (is_compressed(path) and content.startswith(_GZIP_START)):
         return content
-    import gzip
-    import zlib
-
     try:
         return gzip.decompress(content)
     except (EOFError, OSError, zlib.error) as error:
@@ -127,8 +126,6 @@ def _parse(
     except json.JSONDecodeError as error:
         rest = error.doc[error.pos :]
         advice = "".join(f": {text}" for slip, text in _SLIPS.items() if re.match(slip, rest))
-        if rest.startswith("}") and error.doc[: error.pos].rstrip().endswith(","):
-            advice = ": remove the comma before this closing brace"
         raise HmmError(
             f"line {error.lineno}, column {error.colno}: this is not valid JSON "
             f"({error.msg}){advice}"

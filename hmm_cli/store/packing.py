@@ -154,7 +154,7 @@ def _parse_entries(entries: list[Json], states: Mapping[str, int]) -> _CountRows
         numbers, distinct = Numbering().number(entries)
         items = " ".join(distinct).split(" ")
         counts = np.fromiter(map(int, items[1::2]), np.intp)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         return None
     item_counts = np.array([entry.count(" ") + 1 for entry in distinct])
     sizes, lacks_a_count = np.divmod(item_counts, 2)

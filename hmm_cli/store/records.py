@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Collection, Sequence
-from typing import TypeVar
 
 import numpy as np
 
@@ -12,10 +11,8 @@ from hmm_cli.store.fields import Fields, Json
 from hmm_cli.store.packing import pack_array, unpack_array
 from hmm_cli.text.tags import TAGSETS, split_state
 
-Record = TypeVar("Record")
 
-
-def read_record(kind: type[Record], fields: Fields) -> Record:
+def read_record[Record](kind: type[Record], fields: Fields) -> Record:
     """A record of this kind, from an object. A field that the object lacks has its default."""
     values = {}
     for name, rule in _rules_of(kind).items():

@@ -8,6 +8,7 @@ from hmm_cli.model.lexicalised.model import LexicalisedModel
 from hmm_cli.store.fields import Fields, Json
 from hmm_cli.store.hand_written import read_hand_written, tables_json
 from hmm_cli.store.trained import KINDS, read_trained, trained_json
+lazy from hmm_cli.store.migration import upgraded
 
 FORMAT = "hmm-model"
 VERSION = 3  # raising it needs a step in `migration.py`
@@ -38,8 +39,6 @@ def from_json(document: Json) -> Model:
         )
     kind = fields.get("kind", _KIND_RULE)
     if version < VERSION:
-        from hmm_cli.store.migration import upgraded
-
         fields = upgraded(fields, version)
     return read_trained(fields, kind)
 

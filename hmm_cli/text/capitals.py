@@ -98,7 +98,7 @@ def uses(cases: Ints, bounds: Ints, recase: bool) -> Ints:
     mixtures = np.bitwise_or.reduceat(cases, starts)
     is_caseless = sizes >= _FEWEST_WORDS.take(mixtures)
     caseless_use = CASELESS if recase else 0
-    word_uses = (is_caseless * caseless_use).repeat(sizes)
+    word_uses: Ints = (is_caseless * caseless_use).repeat(sizes)
     starts_with_capital = cases.take(starts) > LOWER
     word_uses[starts] += starts_with_capital  # True adds 1, which is FIRST
     return word_uses

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from hmm_cli.errors import HmmError, quote
 from hmm_cli.text.tags import is_printable, tagset_name
@@ -56,7 +56,7 @@ class Corpus:
         for sentence in self.sentences:
             yield list(zip(sentence.words, sentence.tags, strict=True))
 
-    def __getitem__(self, part: slice) -> "Corpus":
+    def __getitem__(self, part: slice) -> Corpus:
         """Return a corpus of a slice of the sentences, without the notes."""
         if not isinstance(part, slice):
             raise TypeError(
@@ -85,7 +85,7 @@ class Corpus:
         total = len(self.sentences)
         return [((i + 1) * count - 1) // total for i in range(total)]
 
-    def split(self, folds: Sequence[int], fold: int) -> tuple["Corpus", "Corpus"]:
+    def split(self, folds: Sequence[int], fold: int) -> tuple[Corpus, Corpus]:
         """Take each sentence's fold, and return a corpus of one fold and a corpus of the rest."""
         held_out = []
         rest = []
@@ -97,7 +97,7 @@ class Corpus:
         return replace(self, sentences=held_out), replace(self, sentences=rest)
 
 
-TaggedInput: TypeAlias = Corpus | Iterable[Iterable[Sequence[str | None]]]
+type TaggedInput = Corpus | Iterable[Iterable[Sequence[str | None]]]
 
 
 def as_corpus(sentences: TaggedInput) -> Corpus:

@@ -8,9 +8,8 @@ lets a model generalise, and keeps addresses and telephone numbers out of its fi
 import re
 import unicodedata
 from collections.abc import Callable
-from typing import TypeAlias
 
-Form: TypeAlias = Callable[[str], str]  # gives a word's form
+type Form = Callable[[str], str]  # gives a word's form
 
 # The forms of the classes.
 EMAIL = "<e-mail>"

@@ -20,7 +20,7 @@ class Labels:
         self.ids = ids
 
     @classmethod
-    def of(cls, values: Sequence[str]) -> "Labels":
+    def of(cls, values: Sequence[str]) -> Labels:
         """Make a column from each item's name. Its `names` are the distinct ones, sorted."""
         numbers, distinct = Numbering().number(values)
         order = sorted(range(len(distinct)), key=lambda i: distinct[i])
@@ -28,24 +28,24 @@ class Labels:
         ranks[order] = np.arange(len(distinct))
         return cls([distinct[i] for i in order], ranks.take(numbers - 1))
 
-    def __getitem__(self, items: Ints | Bools | slice) -> "Labels":
+    def __getitem__(self, items: Ints | Bools | slice) -> Labels:
         """Return a column of some of the items, chosen as in numpy. It keeps all the names."""
         return Labels(self.names, self.ids[items])
 
-    def __add__(self, other: "Labels") -> "Labels":
+    def __add__(self, other: Labels) -> Labels:
         """Return a column of these items and then another column's, with their names merged."""
         all_names = Labels.of([*self.names, *other.names])
         other_ids = other.ids.astype(np.intp) + len(self.names)
         return all_names[np.concatenate((self.ids, other_ids))]
 
-    def renamed(self, names: Iterable[str]) -> "Labels":
+    def renamed(self, names: Iterable[str]) -> Labels:
         """Take a new name for each of `self.names`, and return the items under the new names.
 
         Names that become equal merge.
         """
         return Labels.of(list(names))[self.ids]
 
-    def compacted(self) -> "Labels":
+    def compacted(self) -> Labels:
         """Return a column of the same items, without the names that none of them has."""
         is_used = np.bincount(self.ids, minlength=len(self.names)) > 0
         new_ids = is_used.cumsum() - 1  # by old id

@@ -46,10 +46,10 @@ class Letters:
         # Letter i adds its term at i + 1. Item 0 is in every total, so it cancels in a difference.
         terms = powers
         terms[1:] = powers[:-1] * codes.astype(np.uint64)
-        self._totals = terms.cumsum()  # item i is the total before letter i
+        self._totals: Keys = terms.cumsum(dtype=np.uint64)  # item i is the total before letter i
 
     @classmethod
-    def of(cls, words: Sequence[str]) -> "Letters":
+    def of(cls, words: Sequence[str]) -> Letters:
         """Return the letters of some words, none of which is empty."""
         codes, sizes = _codes_and_sizes(words)
         return cls(codes, sizes)
@@ -77,7 +77,7 @@ class Shapes(NamedTuple):
     categories: Ints  # (words,) the Unicode category of the first character, packed likewise
 
     @classmethod
-    def of(cls, words: Sequence[str]) -> "Shapes":
+    def of(cls, words: Sequence[str]) -> Shapes:
         """Return the shapes of some words, none of which is empty."""
         codes, sizes = _codes_and_sizes(words)
         starts = sizes.cumsum() - sizes

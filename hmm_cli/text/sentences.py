@@ -11,15 +11,13 @@ A spelling may be listed more than once, but a reader that spots repeats saves l
 
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from itertools import pairwise
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
 from hmm_cli.arrays import Ints, objects
 
 BLOCK_WORDS = 25_000  # decoded at once, however many sentences a caller passes
-
-Value = TypeVar("Value")
 
 
 class Sentences(NamedTuple):
@@ -30,7 +28,7 @@ class Sentences(NamedTuple):
     bounds: Ints  # (sentences + 1,) sentence i is words bounds[i] to bounds[i + 1]
 
     @classmethod
-    def of(cls, sentences: Iterable[Iterable[str]]) -> "Sentences":
+    def of(cls, sentences: Iterable[Iterable[str]]) -> Sentences:
         """Make a block from the words of each sentence."""
         words: list[str] = []
         bounds = [0]
@@ -40,7 +38,7 @@ class Sentences(NamedTuple):
         return cls.flat(words, bounds)
 
     @classmethod
-    def flat(cls, words: list[str], bounds: Sequence[int]) -> "Sentences":
+    def flat(cls, words: list[str], bounds: Sequence[int]) -> Sentences:
         """Make a block from all its words and its sentences' bounds, without spotting repeats."""
         return cls(spellings=words, spelling_ids=np.arange(len(words)), bounds=np.array(bounds))
 
@@ -49,12 +47,12 @@ class Sentences(NamedTuple):
         words: list[str] = objects(self.spellings).take(self.spelling_ids[indices]).tolist()
         return words
 
-    def split(self, values: list[Value]) -> Iterator[list[Value]]:
+    def split[Value](self, values: list[Value]) -> Iterator[list[Value]]:
         """Take a value for each word of the block, and yield a list of them for each sentence."""
         return (values[start:end] for start, end in pairwise(self.bounds.tolist()))
 
 
-def in_blocks(
+def in_blocks[Value](
     sentences: Iterable[Value], words_of: Callable[[Value], Sized], size: int = BLOCK_WORDS
 ) -> Iterator[list[Value]]:
     """Group sentences of any type into blocks of about `size` tokens, which decode fast.

@@ -4,15 +4,13 @@ Most stretches repeat an earlier one. Making and looking up a Python string for 
 long as decoding them, so repeats are spotted first, by comparing their bytes as numbers.
 """
 
-from typing import TypeAlias
-
 import numpy as np
 from numpy.typing import NDArray
 
 from hmm_cli.arrays import Ints, ranges, scatter
 from hmm_cli.text.labels import Labels
 
-Bytes: TypeAlias = NDArray[np.uint8]
+type Bytes = NDArray[np.uint8]
 
 _NUMBER_BYTES = 8  # in a 64-bit number
 _COMPARED_BYTES = 2 * _NUMBER_BYTES  # a stretch this long is simply never taken for a repeat

@@ -25,7 +25,7 @@ class WrittenToken(NamedTuple):
     words: tuple[str, ...]
 
     @classmethod
-    def of(cls, word: str) -> "WrittenToken":
+    def of(cls, word: str) -> WrittenToken:
         """A token that is one word, written as it is."""
         return cls(word, (word,))
 

@@ -32,7 +32,7 @@ class Neighbours(NamedTuple):
     after: str
 
     @classmethod
-    def of(cls, words: Sequence[str], start: int, end: int) -> "Neighbours":
+    def of(cls, words: Sequence[str], start: int, end: int) -> Neighbours:
         """The neighbours of the token that is made of `words[start:end]`."""
         earlier, before = ["", "", *words[max(start - 2, 0) : start]][-2:]
         return cls(earlier, before, words[end] if end < len(words) else "")

@@ -10,7 +10,6 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 from operator import attrgetter
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -25,9 +24,7 @@ from hmm_cli.tokenise.scripts import unspaced_script_in
 from hmm_cli.tokenise.sentence_ends import SentenceEnds
 from hmm_cli.tokenise.spaces import GAPS, split_at_spaces
 from hmm_cli.tokenise.words import WordCutter, outline
-
-if TYPE_CHECKING:
-    from hmm_cli.tokenise.segmenter import Segmenter
+lazy from hmm_cli.tokenise.segmenter import Segmenter
 
 CACHE_BYTES = 80_000_000  # the caches start afresh at about this size
 # Roughly what each of these costs to keep.
@@ -116,9 +113,7 @@ class Tokeniser:
         self._bytes = 0
 
     @cached_property
-    def _segmenter(self) -> "Segmenter":
-        from hmm_cli.tokenise.segmenter import Segmenter
-
+    def _segmenter(self) -> Segmenter:
         return Segmenter(self._rules, self._model.vocabulary())
 
     def _between_spaces(self, text: str) -> tuple[Sentences, Ints, Ints]:
@@ -173,9 +168,7 @@ class Tokeniser:
             tokens += expanded
         return tokens
 
-    def _find_sentence_ends(
-        self, stream: "_ChunkStream", texts: list[str], questions: Ints
-    ) -> None:
+    def _find_sentence_ends(self, stream: _ChunkStream, texts: list[str], questions: Ints) -> None:
         """Mark the chunks that start a sentence in mid-line, given their texts and questions."""
         starts_sentence = stream.starts_sentence
         (asked,) = ((questions & MAY_END > 0) & ~starts_sentence[1:]).nonzero()
@@ -202,7 +195,7 @@ class Tokeniser:
                 first = number + 1
                 starts_sentence[first] = True
 
-    def _settle_contractions(self, stream: "_ChunkStream", number: int) -> None:
+    def _settle_contractions(self, stream: _ChunkStream, number: int) -> None:
         """Make each ambiguous contraction of a chunk one word, if its neighbours say that it is."""
         chunk = stream.chunk(number)
         first = number  # the chunks from here on are enough to hold two words before this one

@@ -81,7 +81,8 @@ class AdaGrad:
 
         `values` is (examples, rows), and the result is (examples, outcomes).
         """
-        return values @ self.weights
+        scores: Floats = values @ self.weights
+        return scores
 
     def dense_step(self, values: Floats, errors: Floats) -> None:
         """Learn from the (examples, rows) amounts of every clue, and (examples, outcomes) errors.

@@ -65,7 +65,7 @@ class _Sample:
                 if tag and word[-1].isalpha():
                     sentence_counts[states.index[tag]] += 1
         self._holds = counts > 0  # (sentences, states)
-        self._shares = counts.sum(axis=0) / max(counts.sum(), 1)  # (states,) of all the words
+        self._shares = counts.sum(axis=0) / max(int(counts.sum()), 1)  # (states,) of all the words
         self._lengths, self._sentences_of_length = np.unique(counts.sum(axis=1), return_counts=True)
 
     def excesses(self, core: list[int]) -> Floats:

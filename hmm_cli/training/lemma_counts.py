@@ -41,7 +41,8 @@ def count_lemmas(stream: TokenStream, tokens: Ints) -> tuple[Tally, Tally]:
 
 def _is_public(words: Labels) -> Bools:
     """Which words a model may spell out: not those that it holds as a class, such as `<url>`."""
-    return np.array([not word_class(name) for name in words.names], bool)[words.ids]
+    is_public: Bools = np.array([not word_class(name) for name in words.names], bool)
+    return is_public[words.ids]
 
 
 def _as_rules(seen: Tally, make_rule: Callable[[str, str], str]) -> Tally:
@@ -49,7 +50,7 @@ def _as_rules(seen: Tally, make_rule: Callable[[str, str], str]) -> Tally:
     words, *middle, lemmas = seen.columns
     words = words.renamed(map(normalise, words.names))
     lemmas = lemmas.renamed(map(normalise, lemmas.names))
-    rules = Labels.of(list(map(make_rule, words.tolist(), lemmas.tolist())))
+    rules = Labels.of(list(map(make_rule, words.tolist(), lemmas.tolist(), strict=True)))
     return Tally.of(words, *middle, rules, weights=seen.counts)
 
 

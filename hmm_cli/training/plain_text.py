@@ -25,7 +25,7 @@ class Text(NamedTuple):
     words: Labels  # an item for each token, with `BOUNDARY_ID` around each sentence
 
     @classmethod
-    def of(cls, blocks: Iterable[Sentences]) -> "Text":
+    def of(cls, blocks: Iterable[Sentences]) -> Text:
         """Join blocks of sentences into one text. It is an error if they hold no words."""
         numbering = Numbering()  # from 1, so the boundary keeps 0
         spellings = [BOUNDARY]

@@ -35,7 +35,8 @@ def prune(counts: Counts, limits: Limits) -> Counts:
 
     def is_kept(keys: Labels) -> Bools:
         """Which items of a column of keys keep their contexts."""
-        return looked_up(keeps_contexts, keys.names).astype(bool).take(keys.ids)
+        is_name_kept: Bools = looked_up(keeps_contexts, keys.names).astype(bool)
+        return is_name_kept[keys.ids]
 
     after_keys, _, _ = counts.after.columns
     before_keys, _, _ = counts.before.columns

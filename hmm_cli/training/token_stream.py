@@ -30,7 +30,7 @@ class TokenStream(NamedTuple):
     oddities: Sequence[int] = ()  # the tokens that are typos or abbreviations
 
     @classmethod
-    def of(cls, sentences: Sequence[TaggedSentence]) -> "TokenStream":
+    def of(cls, sentences: Sequence[TaggedSentence]) -> TokenStream:
         """Lay sentences end to end. It is an error if they have no tags, or too many different."""
         states = _column(sentence.tags for sentence in sentences)
         tag_count = len(set(states.names) - {BOUNDARY, _MISSING})

@@ -62,7 +62,8 @@ class _InformedGuesser(StateGuesser):
     def part_scores(self, words: Spellings) -> Floats:
         """The (words, parts) scores from some words' spellings and from their neighbours."""
         neighbour_scores = self._neighbours.features(words.lower) @ self._neighbour_weights
-        return super().part_scores(words) + neighbour_scores
+        scores: Floats = super().part_scores(words) + neighbour_scores
+        return scores
 
 
 def with_text(model: LexicalisedModel, text: Text, progress: Progress) -> LexicalisedModel:

@@ -118,7 +118,7 @@ def main(name, action, *paths):
     tag = PEERS[name].load(paths[0])
     while lines := list(islice(sys.stdin, 1 if action == "pipe" else 2000)):
         sentences = [line.split() for line in lines]
-        pairs = map(zip, sentences, tag(sentences))
+        pairs = map(zip, sentences, tag(sentences), strict=True)
         sys.stdout.write("".join(" ".join(map("/".join, row)) + "\n" for row in pairs))
         sys.stdout.flush()
 

@@ -1,12 +1,12 @@
 """A model's probabilities as a person writes them: by name, with the zeros left out."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from hmm_cli.arrays import Floats
 from hmm_cli.model.states import States
 
-Row: TypeAlias = Mapping[str, float]  # a probability for each of some states, or some words
+type Row = Mapping[str, float]  # a probability for each of some states, or some words
 
 
 class Ratio(float):
@@ -15,7 +15,7 @@ class Ratio(float):
     text = ""  # such as `1/3`
 
     @classmethod
-    def of(cls, text: str) -> "Ratio":
+    def of(cls, text: str) -> Ratio:
         """Read a fraction such as `1/3`."""
         numerator, denominator = map(float, text.split("/"))
         ratio = cls(numerator / denominator)

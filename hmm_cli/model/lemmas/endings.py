@@ -8,7 +8,6 @@ vote is smoothed with that of the ending above it. A branch is built only when a
 from collections import Counter, defaultdict
 from functools import cached_property
 from operator import itemgetter
-from typing import TypeAlias
 
 from hmm_cli.model.lemmas.rules import Swap
 
@@ -17,7 +16,7 @@ LONGEST_ENDING = 12  # in letters
 BACKOFF = 4.0  # imaginary votes at each length of ending, shared out as at the length before
 SWAPS_KEPT = 30  # how many of its likeliest swaps an ending remembers
 
-Voter: TypeAlias = tuple[str, Swap]  # a known word in lower case, and the swap of its rule
+type Voter = tuple[str, Swap]  # a known word in lower case, and the swap of its rule
 
 
 class Ending:
@@ -41,7 +40,7 @@ class Ending:
         self._is_settled = len(votes) <= 1 and len(voters) > BACKOFF
         self._longer: dict[str, Ending] = {}  # by the letter added, as far as they are built
 
-    def nearest(self, word: str) -> "Ending":
+    def nearest(self, word: str) -> Ending:
         """Go down from this root to the longest ending that a lower-cased word shares with voters.
 
         The search stops early at an ending whose vote is settled.
@@ -54,7 +53,7 @@ class Ending:
             ending = longer
         return ending
 
-    def _build_longer(self, letter: str) -> "Ending | None":
+    def _build_longer(self, letter: str) -> Ending | None:
         """Build, keep and return the ending that has a letter in front of this one.
 
         Returns None if this vote is settled, or if no voter has that letter there.

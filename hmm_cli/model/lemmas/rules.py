@@ -14,9 +14,9 @@ from collections.abc import Callable
 from functools import cache
 from itertools import takewhile
 from operator import eq
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
-Swap: TypeAlias = tuple[str, str]  # an ending to cut, in lower case, and an ending to add
+type Swap = tuple[str, str]  # an ending to cut, in lower case, and an ending to add
 
 NO_CHANGE = ""
 LOWER_CASE = "lower"
@@ -95,5 +95,5 @@ def shared_start(first: str, second: str) -> int:
 
     Training calls this several times for each distinct word, so it has no loop in Python.
     """
-    letters_match = map(eq, first, second)
+    letters_match = map(eq, first, second, strict=False)
     return sum(takewhile(bool, letters_match))

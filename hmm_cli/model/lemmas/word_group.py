@@ -7,7 +7,6 @@ like it on the swap. A swap counts for much more if it leads to a lemma that the
 from collections import Counter
 from collections.abc import Container
 from functools import cached_property
-from typing import TypeAlias
 
 from hmm_cli.model.lemmas.endings import Ending, Voter
 from hmm_cli.model.lemmas.rules import (
@@ -26,7 +25,7 @@ from hmm_cli.text.capitals import Casing
 KNOWN_LEMMA = 100  # how much more a swap weighs if it makes a known lemma: chosen on dev sets
 SPELT_OUT = 4  # a swap that makes a word this many letters longer spells out an abbreviation
 
-_Style: TypeAlias = tuple[str, bool]  # see `WordGroup._style`
+type _Style = tuple[str, bool]  # see `WordGroup._style`
 
 
 class WordGroup:

@@ -99,7 +99,7 @@ class Contexts:
         word_rows = self._row_table[word_names.take(owners), states]
         shape_rows = self._row_table[shape_names.take(owners), states]
         fallback_rows = np.where(shape_rows, shape_rows, states)
-        rows = np.where(word_rows, word_rows, fallback_rows)
+        rows: Ints = np.where(word_rows, word_rows, fallback_rows)
         self._fill(rows)
         return rows * self.width
 

@@ -61,6 +61,7 @@ class Smoothed:
         # Every entry has a share of the imaginary counts, and only a few have a real count to add.
         imaginary_shares = (imaginary / divisors).astype(np.float32)[:, None]
         real_shares = counts / divisors.take(rows)
+        table: Floats
         if relative:
             table = imaginary_shares.repeat(self._width, axis=1)
             real_shares /= self._backoffs.take(backoff_ids.take(rows) * self._width + columns)
@@ -79,7 +80,8 @@ class Smoothed:
         nearest = np.empty_like(order)
         nearest[order] = self._flat_indexes[:-1].searchsorted(sought.take(order))
         was_seen = self._flat_indexes.take(nearest) == sought
-        return np.where(was_seen, self._seen.counts.take(nearest), 0)
+        counts: Ints = np.where(was_seen, self._seen.counts.take(nearest), 0)
+        return counts
 
     def tally(self, row: int, column: int) -> tuple[int, int]:
         """Return the real count at a row and a column, and the total of that row."""

@@ -144,9 +144,7 @@ class Spellings(NamedTuple):
     numbers: Ints
 
     @classmethod
-    def of(
-        cls, forms: Sequence[str], counts: WordCounts, casing: Casing = RECASINGS
-    ) -> "Spellings":
+    def of(cls, forms: Sequence[str], counts: WordCounts, casing: Casing = RECASINGS) -> Spellings:
         """Make a batch of words that are already in their counted form, and look them up."""
         lower, capitalised, upper = (list(map(recase, forms)) for recase in casing)
         numbers = looked_up(counts.index, chain(forms, lower, capitalised, upper))
@@ -161,7 +159,7 @@ class _Clues(NamedTuple):
     applies: Bools
 
     @classmethod
-    def blank(cls, word_count: int) -> "_Clues":
+    def blank(cls, word_count: int) -> _Clues:
         """Return clues for this many words that all apply, and have no value or states yet."""
         shape = (len(KINDS), word_count)
         values, states = np.zeros((2, *shape), np.uint64)

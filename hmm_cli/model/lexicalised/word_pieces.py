@@ -7,7 +7,7 @@ word that is too short for a cut is cut at its start or its end, again as by a s
 
 from collections.abc import Sequence
 from enum import Enum, auto
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,7 +28,7 @@ class LinkCut(Enum):
     AFTER_LAST = auto()
 
 
-Cut: TypeAlias = int | LinkCut
+type Cut = int | LinkCut
 
 
 class Piece(NamedTuple):

@@ -91,7 +91,7 @@ class Writing:
         return words
 
     @cached_property
-    def vocabularies(self) -> list["OtherFolds"]:
+    def vocabularies(self) -> list[OtherFolds]:
         """For each fold, what the other folds know of words."""
         forms = {word: form(word) for word in self.words}
         fold_forms = [{forms[word] for word in words} for words in self.fold_words]
