@@ -25,7 +25,7 @@ bench: $(VENV)/.test $(VENV)/.bench
 accuracy: $(VENV)/.test $(VENV)/.bench
 	$(BIN)/python -m tests.bench.accuracy $(or $(SPLIT),test) $(ONLY)
 
-# About an hour on two cores. corpora/README.md says what it needs.
+# corpora/README.md says what this needs, and how long it takes.
 model: $(VENV)/.model
 	$(if $(HMM_TREEBANKS),,$(error Set HMM_TREEBANKS to a folder that holds en_ewt's three files))
 	$(if $(NLTK_DATA),,$(error Set NLTK_DATA to a folder of NLTK's data))

@@ -14,7 +14,7 @@ from hmm_cli import Tagger, train
 from hmm_cli.formats import blocks
 from hmm_cli.tokenise import segmenter
 from hmm_cli.tokenise.spaces import GAPS
-from tests.conftest import conllu, hmm, objects, output, pairs, saved, write
+from tests.conftest import SAMPLE, conllu, hmm, objects, output, pairs, saved, write
 from tests.test_tokeniser import cut
 
 CHINESE = """我们/PRON 喜欢/VERB 北京/PROPN 。/PUNCT
@@ -133,12 +133,12 @@ def test_a_number_with_spaces_is_one_word_if_the_corpus_has_it_so():
 
 
 @pytest.mark.parametrize("mark", ";:")
-def test_any_mark_ends_sentences_if_the_corpuss_do(english, mark):
+def test_any_mark_ends_sentences_if_the_corpuss_do(mark):
     tagger = train(
         pairs(write("c", f"Τι/PRON θες/VERB {mark}/PUNCT\nΠού/ADV πας/VERB {mark}/PUNCT"))
     )
     text = f"Τι θες{mark} Πού πας{mark}"
-    assert (len(tagger.tokenise(text)), len(english.tokenise(text))) == (2, 1)
+    assert (len(tagger.tokenise(text)), len(train(pairs(SAMPLE)).tokenise(text))) == (2, 1)
 
 
 def test_sentence_ends_are_fitted_to_the_corpus():

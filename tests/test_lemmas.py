@@ -134,3 +134,67 @@ def test_an_abbreviation_is_no_rule_for_other_words():
         "Romanov",
         "November",
     ]
+
+
+def lemma_of(tagger, word):
+    return tagger.annotate([word])[0][0].lemma
+
+
+def test_rows_marked_as_typos_or_abbreviations_set_no_pattern():
+    row = "1\t{}\t{}\tVERB\t_\t{}\t_\t_\t_\t_\n\n".format
+    corpus = [row(stem + "ing", stem, "_") for stem in ("walk", "talk", "sing")]
+    corpus += [row("wandering", "wonder", "Typo=Yes")]
+    corpus += 2 * [row("recieve", "receive", "Typo=Yes"), row("decieve", "deceive", "Typo=Yes")]
+    corpus += 2 * [row("appt", "appoint", "Abbr=Yes"), row("pt", "point", "Abbr=Yes")]
+    hmm("train", stdin="".join(corpus))
+    words = ["wandering", "recieve", "percieve", "appt", "adopt"]
+    assert [lemma_of(Tagger.load(), word) for word in words] == [
+        "wander",  # one typo does not make a rightly spelt word another
+        "receive",
+        "percieve",
+        "appoint",
+        "adopt",
+    ]
+
+
+def test_a_rule_that_one_word_shows_is_not_applied_to_others():
+    rows = [("walking", "walk"), ("talking", "talk"), ("wandering", "wonder"), ("morgen", "morgan")]
+    tagger = train([[(word, "X", lemma)] for word, lemma in rows])
+    assert lemma_of(tagger, "meandering") == "meander"
+    assert lemma_of(tagger, "jorgen") == "jorgen"
+
+
+def test_a_lemma_must_be_able_to_make_the_word_again():
+    rows = [("tapped", "tap"), ("shaped", "shape"), ("draped", "drape"), ("walked", "walk")]
+    rows += [("talked", "talk"), ("slapped", "slap")]
+    assert lemma_of(train([[(word, "V", lemma)] for word, lemma in rows]), "taped") == "tape"
+
+
+def test_the_next_word_decides_between_two_lemmas():
+    def clause(lemma, next_word):
+        return [("it", "PRON", "it"), ("'s", "AUX", lemma), (next_word, "X", next_word)]
+
+    corpus = 5 * [clause("be", "cold")] + 2 * [clause("have", "been")] + [clause("have", "eaten")]
+    train(corpus).save("hmm-model.json")
+    text = "it 's cold\nit 's Been\nit ’s been\nit 's eaten\nit 's\nbeen"
+    tagged = objects("tag", "--from", "tokens", "--lemmas", "--to", "jsonl", stdin=text)
+    # A pair that was seen once is not kept, and a sentence's last word has no next word.
+    assert [each["lemmas"][1] for each in tagged[:5]] == ["be", "have", "have", "be", "be"]
+    listed = Tagger.load(lexicon=write("lexicon", "'s\tAUX\tis\n"))
+    assert listed.annotate(["it", "'s", "been"])[0][1].lemma == "is"
+
+
+@pytest.mark.parametrize(
+    ("text", "lemmas"),
+    [
+        ("Romanov met Morgen and Becca", "Romanov meet Morgen and Becca"),
+        ("She is wandering the streets", "she be wander the street"),
+        ("He taped the nodes and cached the atlases", "he tape the node and cache the atlas"),
+        ("They overfed the slimmest cats", "they overfeed the slim cat"),
+        ("We shan't buy CDs", "we shall not buy CD"),
+        ("She's been ill and he's got a car", "she have be ill and he have get a car"),
+        ("It's taken the fish and it's happy", "it have take the fish and it be happy"),
+    ],
+)
+def test_the_bundled_lemmas_are_words(english, text, lemmas):
+    assert " ".join(token.lemma for token in english.annotate(text)[0]) == lemmas

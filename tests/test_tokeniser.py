@@ -54,6 +54,8 @@ def cut(tagger, text):
         ("a\u200bb \u200e c \u200ed", "a b c d"),
         ("don´t donʼt 🙂\u200d↔\ufe0f", "do n´t do nʼt 🙂\u200d↔\ufe0f"),
         ("@969bob @_bob B204K 5pm", "@969bob @_bob B204K 5 pm"),
+        ("C++, C# or item#3: 9x13 9f8e7d6g", "C++ , C# or item # 3 : 9x13 9f8e7d6g"),
+        ("shes sure travelers and bakers isnt", "she s sure travelers and bakers is nt"),
     ],
 )
 def test_english(english, text, expected):

@@ -81,7 +81,7 @@ def test_the_bundled_model(english, gold):
     scores = english.evaluate(read_corpus(path("en_ewt", "dev"), tag_column="upos,xpos"))
     assert scores["tagsets"]["upos"]["accuracy"] > 0.961
     assert scores["tagsets"]["xpos"]["accuracy"] > 0.953
-    assert scores["lemmas"]["accuracy"] > 0.974
+    assert scores["lemmas"]["accuracy"] > 0.976
     for recase in (str.upper, str.lower, str.capitalize):
         recased = [[(recase(word), tag) for word, tag in sentence] for sentence in gold]
         assert english.evaluate(recased)["accuracy"] > 0.943

@@ -3,6 +3,7 @@
 The teacher gives only states, so most of the model's words have no lemma in the treebank.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -21,9 +22,12 @@ from hmm_cli.training.counting import count_textbook
 from hmm_cli.training.token_stream import TokenStream
 
 NAME = "PROPN|NNP"
+PLURAL = "NOUN|NNS"
+PLURAL_ACRONYM = re.compile("[A-Z]{2,}s")  # `CDs` keeps its capitals, whatever `cds` does
 IS_OR_HAS = "AUX|VBZ"
 PARTICIPLES = ("VERB|VBN", "AUX|VBN")
 CLEAR_MAJORITY = 3  # `'s` is `have` before a word that follows `has` this much more often than `is`
+CONVENTION = 2 * 3  # a row that the treebank has three times, counted twice, is no slip
 # Words that the treebank lacks, and that contractions such as `shan't` are cut into.
 FRAGMENTS = [("sha", "AUX|MD", "shall")]
 
@@ -41,7 +45,7 @@ def with_lemmas(
     from_treebank = count_textbook(TokenStream.of(treebank.sentences))
     # Counting twice keeps the typos that were made only once, since WordNet can vet them.
     rows = count_textbook(TokenStream.of(2 * treebank.sentences)).lemmas.rows()
-    lemmas = _tally([_with_capital(*row) for row in rows if _is_sound(row, wordnet)])
+    lemmas = _tally([row for row in rows if _is_sound(row, wordnet)])
     listed = {(word, state) for word, state, _rule, _count in lemmas.rows()}
 
     # The model's own inflected words vote on those that are new even to WordNet.
@@ -50,6 +54,11 @@ def with_lemmas(
         (word, state, rule_for(word, lemma), 1)
         for word, state in sorted(in_use - listed)
         if (lemma := wordnet.lemmas[state].get(word))
+    ]
+    voters += [
+        (word, state, rule_for(word, word.removesuffix("s")), 1)
+        for word, state, _ in counts.words.rows()
+        if state == PLURAL and PLURAL_ACRONYM.fullmatch(word) and (word, state) not in listed
     ]
     fragments = [(word, state, own_rule(word, lemma), 1) for word, state, lemma in FRAGMENTS]
     counts = replace(counts, lemmas=lemmas + _tally(voters + fragments))
@@ -76,21 +85,17 @@ def _is_sound(row: Row, wordnet: WordNet) -> bool:
 
     A typo or an abbreviation must not be a word in its own right, as `b` and `wandering` are. Any
     other word must keep its letters if its state is not inflected, and a name its capital too.
+    A row that the treebank repeats, as it does `are` for `be`, is trusted all the same.
     """
-    word, state, rule, _ = row
+    word, state, rule, count = row
     change, swap = parse_rule(rule)
+    if count >= CONVENTION and state != NAME and len(word) > 1:
+        return True
     if change == REPLACE:
         return word not in wordnet.lemmas.get(state, {})
     if state == NAME:
         return swap == NO_SWAP and change != LOWER_CASE
     return swap == NO_SWAP or state not in UNINFLECTED
-
-
-def _with_capital(word: str, state: str, rule: str, count: int) -> Row:
-    """Give a name such as `india` the lemma `India`, which the treebank only sometimes does."""
-    if state == NAME and word.isalpha() and word.islower() and rule == rule_for(word, word):
-        rule = rule_for(word, word.capitalize())
-    return word, state, rule, count
 
 
 def _is_likely(word: str, state: str, lemma: str) -> bool:
