@@ -211,5 +211,6 @@ def _values_of(model: LexicalisedModel | TextbookModel) -> Mapping[str, object]:
 def _check_lemma_rules(name: str, lemmas: Tally) -> None:
     """Raise an error unless every rule in the last column of the named tally can be applied."""
     *_, rules = lemmas.columns
-    if not all(is_rule(rule) and is_printable(rule) for rule in rules.names):
+    characters = set("".join(rules.names))  # far fewer to test than the rules that hold them
+    if not (all(map(is_rule, rules.names)) and all(map(is_printable, characters))):
         raise HmmError(f"{name}.names {len(lemmas.columns)} is damaged: it must hold rules")
