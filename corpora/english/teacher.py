@@ -20,6 +20,8 @@ WARM_UP_STEPS = 40  # over which the rates rise to those values
 TRAINING_PIECES = 512  # the most in a batch, padding included
 LABELLING_PIECES = 2048  # and in a batch that needs no gradients
 STEPS_PER_REPORT = 50  # how often the loss is printed
+# Short numbers are faster on a processor that has instructions for them, and far slower otherwise.
+HAS_BFLOAT16 = any(has for name, has in torch.cpu.get_capabilities().items() if "bf16" in name)
 
 Words = Sequence[str]
 
@@ -88,7 +90,7 @@ class Teacher(torch.nn.Module):
         schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, share_of_rate)
         for step, batch in enumerate(batches):
             gold = torch.tensor([self.states.index(state) for i in batch for state in states[i]])
-            with torch.autocast("cpu", torch.bfloat16):
+            with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16):
                 scores = self([sentences[i] for i in batch])
             loss = torch.nn.functional.cross_entropy(scores.float(), gold)
             loss.backward()
@@ -101,7 +103,7 @@ class Teacher(torch.nn.Module):
     @torch.inference_mode()
     def label(self, sentences: Sequence[Words]) -> Iterator[tuple[Words, list[str]]]:
         """Give each sentence with its states, shortest first. Any that is too long is left out."""
-        self.eval().to(torch.bfloat16)
+        self.eval().to(torch.bfloat16 if HAS_BFLOAT16 else torch.float32)
         for batch in self._batches(sentences, LABELLING_PIECES):
             batch_sentences = [sentences[i] for i in batch]
             best_states = iter(self(batch_sentences).argmax(dim=1).tolist())
