@@ -84,6 +84,6 @@ def novel():
 
 
 def spacy_command(*arguments):
-    """spaCy's model is on conda-forge and not on PyPI, so it has a Python of its own, if any."""
+    """spaCy's model is not among the project's extras, so it has a Python of its own, if any."""
     python = os.environ.get("SPACY_PYTHON")
     return python and [python, Path(__file__).with_name("spacy_peer.py"), *arguments]

@@ -6,12 +6,7 @@ from hmm_cli.errors import HmmError
 from hmm_cli.formats.blocks import BOM
 from hmm_cli.formats.conllu.reading import PLUS_HEADER
 from hmm_cli.formats.conllu.writing import standard
-from hmm_cli.formats.interface import (
-    Finisher,
-    Provenance,
-    WriteOptions,
-    encoded,
-)
+from hmm_cli.formats.interface import Finisher, Provenance, WriteOptions, encoded
 from hmm_cli.formats.layout import CONLLU_NAMES
 
 _SENTENCE_ID = re.compile(r"(?m)^(?P<key># ?sent_id ?= ?)(?P<id>\S+)")

@@ -9,10 +9,7 @@ import numpy as np
 
 from hmm_cli.arrays import Bools, Ints
 from hmm_cli.formats.blocks import BOM, Block, regroup, through_blank_line
-from hmm_cli.formats.interface import (
-    Evidence,
-    Reading,
-)
+from hmm_cli.formats.interface import Evidence, Reading
 from hmm_cli.formats.layout import CONLLU, CONLLU_NAMES, Layout
 from hmm_cli.formats.rows import Rows
 from hmm_cli.formats.tabbed import TabbedLines

@@ -11,9 +11,7 @@ from hmm_cli.formats.conllu.reading import (
     PLUS_HEADER,
     ConlluRows,
 )
-from hmm_cli.formats.interface import (
-    WriteOptions,
-)
+from hmm_cli.formats.interface import WriteOptions
 from hmm_cli.formats.layout import CONFIDENCE, CONLLU_NAMES, LEMMA, Layout
 from hmm_cli.formats.passage import Passage
 from hmm_cli.formats.rewriting import values_by_block

@@ -5,9 +5,7 @@ from collections.abc import Iterator, Sequence
 from unicodedata import normalize
 
 from hmm_cli.formats.conllu.reading import CONFIDENCE_NOTE, NO_SPACE_NOTE
-from hmm_cli.formats.interface import (
-    WriteOptions,
-)
+from hmm_cli.formats.interface import WriteOptions
 from hmm_cli.formats.passage import Passage
 from hmm_cli.formats.strings import decimals, formatted, prefixed
 from hmm_cli.text.annotations import Annotations
