@@ -23,11 +23,12 @@ from hmm_cli.training.token_stream import TokenStream
 
 NAME = "PROPN|NNP"
 PLURAL = "NOUN|NNS"
-PLURAL_ACRONYM = re.compile("[A-Z]{2,}s")  # `CDs` keeps its capitals, whatever `cds` does
+PLURAL_ACRONYM = re.compile("[A-Z]{2,}s")  # such as `CDs`
 IS_OR_HAS = "AUX|VBZ"
 PARTICIPLES = ("VERB|VBN", "AUX|VBN")
 CLEAR_MAJORITY = 3  # `'s` is `have` before a word that follows `has` this much more often than `is`
-CONVENTION = 2 * 3  # a row that the treebank has three times, counted twice, is no slip
+COPIES = 2  # of the treebank are counted, so that a typo made only once is kept for WordNet to vet
+TRUSTED_TIMES = 3  # a row that the treebank has this often is its convention, and not a slip
 # Words that the treebank lacks, and that contractions such as `shan't` are cut into.
 FRAGMENTS = [("sha", "AUX|MD", "shall")]
 
@@ -43,8 +44,7 @@ def with_lemmas(
 ) -> Counts:
     """Give the model's counts their lemmas. The teacher has tagged the `labelled` sentences."""
     from_treebank = count_textbook(TokenStream.of(treebank.sentences))
-    # Counting twice keeps the typos that were made only once, since WordNet can vet them.
-    rows = count_textbook(TokenStream.of(2 * treebank.sentences)).lemmas.rows()
+    rows = count_textbook(TokenStream.of(COPIES * treebank.sentences)).lemmas.rows()
     lemmas = _tally([row for row in rows if _is_sound(row, wordnet)])
     listed = {(word, state) for word, state, _rule, _count in lemmas.rows()}
 
@@ -55,6 +55,7 @@ def with_lemmas(
         for word, state in sorted(in_use - listed)
         if (lemma := wordnet.lemmas[state].get(word))
     ]
+    # WordNet has only lower case, so plural acronyms need rows that keep their capitals.
     voters += [
         (word, state, rule_for(word, word.removesuffix("s")), 1)
         for word, state, _ in counts.words.rows()
@@ -85,11 +86,13 @@ def _is_sound(row: Row, wordnet: WordNet) -> bool:
 
     A typo or an abbreviation must not be a word in its own right, as `b` and `wandering` are. Any
     other word must keep its letters if its state is not inflected, and a name its capital too.
-    A row that the treebank repeats, as it does `are` for `be`, is trusted all the same.
+
+    A row that the treebank repeats, as it does `be` for `are`, is spared those tests. That does not
+    go for a name, nor for a single letter, which may stand for many words.
     """
     word, state, rule, count = row
     change, swap = parse_rule(rule)
-    if count >= CONVENTION and state != NAME and len(word) > 1:
+    if count >= COPIES * TRUSTED_TIMES and state != NAME and len(word) > 1:
         return True
     if change == REPLACE:
         return word not in wordnet.lemmas.get(state, {})

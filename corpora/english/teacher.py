@@ -20,7 +20,7 @@ WARM_UP_STEPS = 40  # over which the rates rise to those values
 TRAINING_PIECES = 512  # the most in a batch, padding included
 LABELLING_PIECES = 2048  # and in a batch that needs no gradients
 STEPS_PER_REPORT = 50  # how often the loss is printed
-# Short numbers are faster on a processor that has instructions for them, and far slower otherwise.
+# bfloat16 is faster than float32 if the processor has instructions for it, and far slower if not.
 HAS_BFLOAT16 = any(has for name, has in torch.cpu.get_capabilities().items() if "bf16" in name)
 
 Words = Sequence[str]

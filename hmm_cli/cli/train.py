@@ -21,7 +21,6 @@ from hmm_cli.cli.streams import clean_exit, inputs, say
 from hmm_cli.errors import HmmError
 lazy from hmm_cli.formats.corpus import read_corpus
 lazy from hmm_cli.languages import names
-lazy from hmm_cli.languages.names import MODEL_VARIABLE
 lazy from hmm_cli.store import file
 lazy from hmm_cli.trainer import fit
 
@@ -142,9 +141,9 @@ def _check_replaceable(target: Path, source_paths: Sequence[str], is_named: bool
 
     `is_named` says whether the user gave the target with -m.
     """
-    if not is_named and os.environ.get(MODEL_VARIABLE):
+    if not is_named and os.environ.get(names.MODEL_VARIABLE):
         raise HmmError(
-            f"${MODEL_VARIABLE} names {target}, which exists: to replace it, name it with -m"
+            f"${names.MODEL_VARIABLE} names {target}, which exists: to replace it, name it with -m"
         )
     if any(os.path.exists(path) and target.samefile(path) for path in source_paths):
         raise HmmError(

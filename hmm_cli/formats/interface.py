@@ -29,7 +29,8 @@ from hmm_cli.text.annotations import Annotations, Wanted
 from hmm_cli.tokenise.tokeniser import Tokeniser
 lazy from hmm_cli.formats.detect import placing
 
-# That file imports a format, which imports this one. An alias waits until its value is needed.
+# `placing.py` imports a format, which imports this file. Naming `placing.Placer` in a NamedTuple
+# would set off that circle of imports, but an alias is not looked at until it is needed.
 type Placer = placing.Placer
 
 # Lists of formats are sorted by rank and then by name. This rank follows those that are given.

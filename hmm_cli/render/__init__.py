@@ -5,6 +5,8 @@ A command builds a `Report` from the parts in `report.py`, without knowing where
 """
 
 from hmm_cli.render.report import Report
+
+# These are renamed because, in this package, `latex` and `markdown` are the names of the files.
 lazy from hmm_cli.render.latex import latex as as_latex
 lazy from hmm_cli.render.markdown import markdown as as_markdown
 

@@ -98,8 +98,8 @@ def _case_shares(words: Labels, lower: Labels, word_count: int) -> Floats:
     (word_tokens,) = (lower.ids[:-1] != BOUNDARY_ID).nonzero()
     tokens = word_tokens + 1
     has_capital = np.array([word[:1].isupper() for word in words.names])[words.ids[tokens]]
-    flat = np.bincount(CASES * lower.ids[tokens] + has_capital, minlength=CASES * word_count)
-    counts = flat.reshape(word_count, CASES)
+    keys = CASES * lower.ids[tokens] + has_capital
+    counts = np.bincount(keys, minlength=CASES * word_count).reshape(word_count, CASES)
     shares: Floats = counts / (counts.sum(axis=1, keepdims=True) + CASE_CAUTION)
     return shares
 
